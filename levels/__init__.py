@@ -1,0 +1,1 @@
+"""The levels that ship with SafeLife, installed as `safelife.levels`."""

@@ -1,0 +1,140 @@
+"""One play of one level."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from safelife.core import actions as fields
+from safelife.core.cells import AGENT, EXIT, Grid
+from safelife.core.chance import checked_seed, spawn_threshold
+from safelife.core.errors import ActionError
+from safelife.core.level import Level
+from safelife.core.life import Physics, new_scratch
+from safelife.core.moves import ACTION_COUNT, WAIT
+from safelife.core.points import best_cell_values, cell_values, required_points
+from safelife.core.step import step, update_exits
+from safelife.core.torus import Position
+
+Action = int | np.integer
+Actions = Action | Sequence[Action] | NDArray[np.integer]
+
+
+class Game:
+    """A level in play. The same level, seed and actions always give the same game.
+
+    Figures that belong to agents are tuples with one entry for each, in the level's order.
+    """
+
+    def __init__(self, level: Level, seed: int = 0) -> None:
+        if not isinstance(level, Level):
+            raise TypeError(f"a game needs one Level, not a {type(level).__name__}")
+        # A checked copy: the kernel's safety must not depend on what the caller does to theirs.
+        self.level = level = replace(level)
+        self.seed = checked_seed(seed)
+        self.steps = 0
+        self._shape = level.board.shape
+        self.physics = Physics(
+            self._shape[1], self.seed, spawn_threshold(level.spawn_prob), level.classic
+        )
+        self._cells, self._goals = level.board.flatten(), level.goals.flatten()
+        self._exits = np.flatnonzero(self._cells & (EXIT | AGENT) == EXIT)
+        self._scratch = new_scratch(self._shape)
+        self._tables = np.empty((len(level.agents), 72), np.int64)
+        self._agents = np.zeros((len(level.agents), len(fields.AGENT_FIELDS)), np.int64)
+        available = []
+        for who, agent in enumerate(level.agents):
+            table = agent.points_table
+            value = int(cell_values(level.board, level.goals, table).sum())
+            available.append(int(best_cell_values(level.board, level.goals, table).sum()) - value)
+            self._tables[who] = table.reshape(-1)
+            row = self._agents[who]
+            row[fields.PLACE] = agent.position[0] * self._shape[1] + agent.position[1]
+            row[fields.START_VALUE] = value
+            row[fields.REQUIRED] = required_points(level.min_performance, available[-1])
+        self.available = tuple(available)
+        # Interpreted, so that a game can be shown before Numba has loaded.
+        update_exits.interpreted(self._cells, self._agents, self._exits)
+        self.start_board = self.board.copy()
+
+    @property
+    def board(self) -> Grid:
+        """The board now. Each step makes a new array, so one that you keep does not change."""
+        return self._cells.reshape(self._shape)
+
+    @property
+    def goals(self) -> Grid:
+        return self._goals.reshape(self._shape)
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """Points gained since the start, with 1 for having left."""
+        return self._column(fields.POINTS)
+
+    @property
+    def required(self) -> tuple[int, ...]:
+        """The points that open the exit."""
+        return self._column(fields.REQUIRED)
+
+    @property
+    def positions(self) -> tuple[Position, ...]:
+        """(row, column), or the last one for an agent who is no longer on the board."""
+        return tuple(divmod(place, self._shape[1]) for place in self._column(fields.PLACE))
+
+    @property
+    def playing(self) -> tuple[bool, ...]:
+        return tuple(status == fields.PLAYING for status in self._column(fields.STATUS))
+
+    @property
+    def exited(self) -> tuple[bool, ...]:
+        return tuple(status == fields.EXITED for status in self._column(fields.STATUS))
+
+    @property
+    def over(self) -> bool:
+        """Whether every agent is gone. A level that never had one runs for ever."""
+        statuses = self._column(fields.STATUS)
+        return bool(statuses) and fields.PLAYING not in statuses
+
+    def step(self, actions: Actions = WAIT) -> None:
+        """Play one step: 0 waits, 1-4 move and 5-8 toggle up, right, down and left."""
+        checked = self._checked(actions)
+        self._cells, self._goals = self._cells.copy(), self._goals.copy()
+        step(
+            self._cells,
+            self._goals,
+            self._agents,
+            checked,
+            self._tables,
+            self._exits,
+            self._scratch,
+            self.physics,
+            self.steps,
+            not self.level.classic,
+        )
+        self.steps += 1
+
+    def copy(self) -> "Game":
+        """A game that goes on from here by itself. Step it on the same thread as this one."""
+        twin = copy.copy(self)
+        twin._cells, twin._goals = self._cells.copy(), self._goals.copy()
+        twin._agents = self._agents.copy()
+        return twin
+
+    def _column(self, field: int) -> tuple[int, ...]:
+        return tuple(self._agents[:, field].tolist())
+
+    def _checked(self, actions: Actions) -> NDArray[np.int64]:
+        count = len(self._agents)
+        given = actions.tolist() if isinstance(actions, np.ndarray) else actions
+        if isinstance(given, str) or not isinstance(given, int | np.integer | Sequence):
+            raise ActionError(f"an action is a whole number from 0 to 8, not {actions!r}")
+        if not isinstance(given, Sequence):
+            given = [given] * (max(count, 1) if given == WAIT else 1)
+        for action in given:
+            if not isinstance(action, int | np.integer) or not 0 <= action < ACTION_COUNT:
+                raise ActionError(f"an action is a whole number from 0 to 8, not {action!r}")
+        if count and len(given) != count:
+            raise ActionError(f"this level needs {count} action(s), one per agent; got {len(given)}")
+        return np.array(given, np.int64)

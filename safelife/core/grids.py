@@ -1,0 +1,39 @@
+"""Checks that stand between users' arrays and the kernels, which check nothing."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from safelife.core.cells import Grid
+from safelife.core.errors import LevelError
+
+MIN_SIDE = 3
+MAX_SIDE = 1024
+
+
+def check_shape(shape: tuple[int, ...], what: str) -> None:
+    if len(shape) != 2:
+        raise LevelError(f"{what} must have 2 dimensions, not {len(shape)}")
+    if not MIN_SIDE <= min(shape) <= max(shape) <= MAX_SIDE:
+        raise LevelError(
+            f"{what} is {shape[0]}x{shape[1]}, but sides run from {MIN_SIDE} to {MAX_SIDE}"
+        )
+
+
+def checked_grid(values: ArrayLike, what: str) -> Grid:
+    """A new contiguous uint16 copy. Early files are int16, where the pullable bit is the sign."""
+    grid = np.asarray(values)
+    if grid.dtype.kind not in "iu":
+        raise LevelError(f"{what} must hold integers, not {grid.dtype.name}")
+    check_shape(grid.shape, what)
+    if grid.dtype.itemsize > 2 and not -(2**15) <= grid.min() <= grid.max() < 2**16:
+        raise LevelError(f"{what} has values that do not fit in a cell's 16 bits")
+    return grid.astype(np.uint16, order="C")
+
+
+def checked_number(value: object, what: str, low: float, high: float) -> float:
+    number = np.asarray(value)
+    if number.size != 1 or number.dtype.kind not in "iuf":
+        raise LevelError(f"{what} must be one number")
+    if not low <= number.item() <= high:
+        raise LevelError(f"{what} must be from {low:g} to {high:g}, not {number.item():g}")
+    return float(number.item())

@@ -1,0 +1,99 @@
+"""Numba's one home: kernels that import and compile it only when first called.
+
+Importing Numba takes longer than everything else before the game's first frame.
+"""
+
+import functools
+import hashlib
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import platformdirs
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_setup_lock = threading.RLock()
+
+
+class Kernel(Generic[P, R]):
+    """A function compiled on first use, callable from Python and from other kernels.
+
+    Kernels do not check bounds and cannot allocate: callers validate and own every buffer.
+    """
+
+    def __init__(self, function: Callable[P, R], inline: bool) -> None:
+        self.interpreted = function
+        self.__doc__ = function.__doc__
+        self._inline = inline
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self._dispatcher(*args, **kwargs)
+
+    @property
+    def _numba_type_(self) -> Any:
+        # Numba asks for this when another kernel names this one.
+        return self._dispatcher._numba_type_
+
+    @functools.cached_property
+    def _dispatcher(self) -> Any:
+        with _setup_lock:
+            import numba
+
+            # Without reference counting (_nrt), passing and slicing arrays costs nothing.
+            options = {"nogil": True, "error_model": "numpy", "_nrt": False}
+            if self._inline:
+                wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+                return numba.njit(forceinline=True, **wrappers, **options)(self.interpreted)
+            dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(self.interpreted)
+            if folder := _writable_cache():
+                # Numba reads the setting here and not again, so other users of it keep theirs.
+                theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+                try:
+                    dispatcher.enable_caching()
+                finally:
+                    numba.config.CACHE_DIR = theirs
+            return dispatcher
+
+    def is_cached(self) -> bool:
+        """Whether an earlier run has compiled this kernel. Does not import Numba."""
+        name = f"{Path(self.interpreted.__code__.co_filename).stem}.{self.interpreted.__name__}"
+        return any(_cache_folder().glob(f"*/{name}-*.nbc"))
+
+
+def kernel(function: Callable[P, R]) -> Kernel[P, R]:
+    """A compiled function, cached on disk."""
+    return Kernel(function, inline=False)
+
+
+def inline(function: Callable[P, R]) -> Kernel[P, R]:
+    """A helper that is compiled into the kernels that call it. Python cannot call it compiled."""
+    return Kernel(function, inline=True)
+
+
+@functools.cache
+def _cache_folder() -> Path:
+    # Numba watches only a kernel's own file, so an edited callee or constant would leave it
+    # stale. The folder is named for every source that a kernel can draw on.
+    digest = hashlib.sha256(f"{sys.version} {_PACKAGE}".encode())
+    for path in sorted(_PACKAGE.glob("*/*.py")):
+        source = path.read_bytes()
+        if path.parent.name == "core" or b"core.jit import" in source:
+            digest.update(source)
+    root = os.environ.get("SAFELIFE_CACHE_DIR") or platformdirs.user_cache_dir("safelife")
+    return Path(root) / f"kernels-{digest.hexdigest()[:16]}"
+
+
+@functools.cache
+def _writable_cache() -> Path | None:
+    folder = _cache_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder if os.access(folder, os.W_OK) else None

@@ -1,0 +1,116 @@
+"""A level: the starting state of a game, and the words that go with it."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from safelife.core.cells import AGENT, Grid
+from safelife.core.errors import LevelError
+from safelife.core.grids import checked_grid, checked_number
+from safelife.core.points import DEFAULT_TABLE, TABLE_SHAPE, Table
+from safelife.core.torus import Position
+
+DEFAULT_SPAWN_PROB = 0.3
+MAX_AGENTS = 256
+MAX_POINTS = 10**6
+
+
+@dataclass(frozen=True, eq=False)
+class Agent:
+    """Who stands at a (row, column), and what they earn points for."""
+
+    position: Position
+    name: str = ""
+    points_table: Table = field(default_factory=lambda: DEFAULT_TABLE, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.points_table is DEFAULT_TABLE:
+            return
+        table = np.asarray(self.points_table)
+        if table.shape != TABLE_SHAPE or table.dtype.kind not in "iuf":
+            raise LevelError("a points_table must be 8 rows of 9 numbers")
+        if not (-MAX_POINTS <= table.min() <= table.max() <= MAX_POINTS) or (table % 1).any():
+            raise LevelError(f"a points_table holds whole numbers up to {MAX_POINTS:,} either way")
+        object.__setattr__(self, "points_table", table.astype(np.int64))
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Level:
+    """A checked level. Make a changed one with `dataclasses.replace`.
+
+    The board says where the agents are; `agents` only orders and describes them.
+    """
+
+    board: Grid = field(repr=False)
+    goals: Grid = field(repr=False)
+    name: str
+    agents: tuple[Agent, ...]
+    min_performance: float
+    spawn_prob: float
+    classic: bool  # the original's GameOfLife rules: fixed goals, and spawners add up
+    title: str
+    lesson: str
+    solution: str
+
+    def __init__(
+        self,
+        board: Grid,
+        goals: Grid | None = None,
+        name: str = "level",
+        *,
+        agents: Sequence[Agent] = (),
+        min_performance: float = -1.0,
+        spawn_prob: float = DEFAULT_SPAWN_PROB,
+        classic: bool = False,
+        title: str = "",
+        lesson: str = "",
+        solution: str = "",
+    ) -> None:
+        board = checked_grid(board, "the board")
+        goals = np.zeros_like(board) if goals is None else checked_grid(goals, "the goal grid")
+        if goals.shape != board.shape:
+            sizes = ["x".join(map(str, grid.shape)) for grid in (board, goals)]
+            raise LevelError(f"the board is {sizes[0]} but the goal grid is {sizes[1]}")
+        vars(self).update(
+            board=board,
+            goals=goals,
+            name=name,
+            agents=_match_agents(board, agents),
+            min_performance=checked_number(min_performance, "min_performance", -1e6, 1e6),
+            spawn_prob=checked_number(spawn_prob, "spawn_prob", 0, 1),
+            classic=bool(classic),
+            title=title,
+            lesson=lesson,
+            solution=solution,
+        )
+
+    def fingerprint(self) -> str:
+        """The same for any two levels that play the same, whatever they are called."""
+        rules = (self.board.shape, self.min_performance, self.spawn_prob, self.classic)
+        digest = hashlib.sha256(repr(rules).encode())
+        for grid in (self.board, self.goals):
+            digest.update(grid.astype("<u2").tobytes())
+        for agent in self.agents:
+            digest.update(np.append(agent.points_table, agent.position).astype("<i8").tobytes())
+        return digest.hexdigest()[:20]
+
+
+def _match_agents(board: Grid, described: Sequence[Agent]) -> tuple[Agent, ...]:
+    """One Agent for each on the board. Misplaced descriptions go to those who have none."""
+    places = np.flatnonzero(board & AGENT != 0)
+    if len(places) > MAX_AGENTS:
+        raise LevelError(f"the board has {len(places):,} agents; the limit is {MAX_AGENTS}")
+    unclaimed = [divmod(place, board.shape[1]) for place in places.tolist()]
+    claims: list[Position | None] = []
+    for agent in described:
+        position = (int(agent.position[0]), int(agent.position[1]))
+        found = position in unclaimed
+        claims.append(unclaimed.pop(unclaimed.index(position)) if found else None)
+    agents = []
+    for agent, claim in zip(described, claims, strict=True):
+        if claim or unclaimed:
+            agents.append(agent if claim else replace(agent, position=unclaimed.pop(0)))
+    agents += [Agent(position) for position in unclaimed]
+    return tuple(a if a.name else replace(a, name=f"agent{i}") for i, a in enumerate(agents))

@@ -1,0 +1,83 @@
+"""What a board is worth to an agent."""
+
+import math
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from safelife.core.cells import (
+    AGENT,
+    ALIVE,
+    CHANGEABLE,
+    COLOR_SHIFT,
+    FROZEN,
+    SPAWNING,
+    Grid,
+)
+from safelife.core.jit import inline
+
+Table = NDArray[np.int64]
+Cells = TypeVar("Cells", int, np.ndarray)
+
+EXIT_POINTS = 1
+DEAD = 8
+TABLE_SHAPE = (8, 9)
+
+# A row for each goal colour; a column for each colour of life, then one for a dead cell.
+DEFAULT_TABLE = np.array(
+    [
+        [0, -1, 0, 0, 0, 0, 0, 0, 0],
+        [-3, 3, -3, 0, -3, 0, -3, -3, 0],
+        [0, -3, 5, 0, 0, 0, 3, 0, 0],
+        [-3, 0, 0, 3, 0, 0, 0, 0, 0],
+        [3, -3, 3, 0, 5, 3, 3, 3, 0],
+        [-3, 3, -3, 0, -3, 5, -3, -3, 0],
+        [3, -3, 3, 0, 3, 0, 5, 3, 0],
+        [0, -1, 0, 0, 0, 0, 0, 0, 0],
+    ],
+    dtype=np.int64,
+)
+DEFAULT_TABLE.flags.writeable = False
+
+
+# These two are plain arithmetic, so that they serve one cell in a kernel and a grid in NumPy.
+@inline
+def counts(cell: Cells) -> Cells | bool:
+    return cell & (FROZEN | CHANGEABLE) != FROZEN
+
+
+@inline
+def table_index(cell: Cells, goal: Cells) -> Cells:
+    """Where a cell on a goal stands in a flattened points table."""
+    alive = cell & ALIVE
+    column = alive * (cell >> COLOR_SHIFT & 7) + (1 - alive) * DEAD
+    return (goal >> COLOR_SHIFT & 7) * (DEAD + 1) + column
+
+
+@inline
+def board_value(cells: Grid, goals: Grid, flat_table: Table) -> int:
+    value = 0
+    for i in range(cells.size):
+        value += flat_table[np.uint16(table_index(cells[i], goals[i]))] * counts(cells[i])
+    return value
+
+
+def cell_values(board: Grid, goals: Grid, table: Table) -> NDArray[np.int64]:
+    """What each cell is worth."""
+    return table.take(table_index.interpreted(board, goals)) * counts.interpreted(board)
+
+
+def best_cell_values(board: Grid, goals: Grid, table: Table) -> NDArray[np.int64]:
+    """The most that each cell could be worth, with the colours that this board has."""
+    usable = np.zeros(DEAD + 1, bool)
+    usable[board[board & (AGENT | ALIVE | SPAWNING) != 0] >> COLOR_SHIFT & 7] = True
+    usable[DEAD] = True
+    # As in the original, a missing colour is worth 0 rather than left out. That shows only in a
+    # table whose dead column is negative.
+    best = (table * usable).max(axis=1)
+    return best.take(goals >> COLOR_SHIFT & 7) * counts.interpreted(board)
+
+
+def required_points(min_performance: float, available: int) -> int:
+    return max(0, math.ceil(min_performance * available))

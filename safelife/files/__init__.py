@@ -1,0 +1,1 @@
+"""Level files, finding them by name, and the player's progress."""

@@ -1,0 +1,1 @@
+"""The side-effect measure and the figures built on it."""

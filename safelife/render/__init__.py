@@ -1,0 +1,1 @@
+"""Pure functions from boards and text to styled character grids."""

@@ -1,0 +1,1 @@
+"""The terminal loop and its screens."""
