@@ -1,0 +1,49 @@
+"""The `safelife` command. Commands import what they need when run, so that help is instant."""
+
+import os
+from typing import Any
+
+import click
+
+from safelife import __version__
+from safelife.cli.play import play
+from safelife.cli.score import score
+from safelife.cli.show import show
+from safelife.core.errors import SafeLifeError
+from safelife.core.text import printable
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        """Bad input gets one line and no traceback."""
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            if isinstance(error, click.BadParameter):
+                error.ctx = None  # drops the usage lines, which say nothing about a bad value
+            raise
+        except SafeLifeError as error:
+            raise click.ClickException(printable(str(error))) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(printable(f"{where}{error.strerror or error}")) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="safelife")
+def main() -> None:
+    """SafeLife: a puzzle world on Conway's Life, for people and for AI-safety research.
+
+    Start with `safelife play`.
+    """
+    # POT would import every array library that it finds, at seconds apiece.
+    for backend in ("PYTORCH", "JAX", "CUPY", "TENSORFLOW"):
+        os.environ.setdefault(f"POT_BACKEND_DISABLE_{backend}", "1")
+    # Nothing here multiplies large matrices, and idle BLAS threads slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+for command in (play, score, show):
+    main.add_command(command)

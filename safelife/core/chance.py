@@ -43,7 +43,9 @@ def _scramble(x: uint16, key: uint16, multiplier: int, shift: int) -> uint16:
 
 
 @kernel
-def _draw_block(lucky: Grid, a: uint16, b: uint16, c: uint16, highest: uint16, success: uint16) -> None:
+def _draw_block(
+    lucky: Grid, a: uint16, b: uint16, c: uint16, highest: uint16, success: uint16
+) -> None:
     # Its own kernel: inlined, the compiler traces the keys back to 64 bits and widens the loop.
     index = uint16(0)
     for i in range(uint64(lucky.size)):
@@ -65,7 +67,9 @@ def draw_for_cells(lucky: Grid, count: int, key: np.uint64, threshold: int) -> N
 
 
 @inline
-def draw_for_spawners(lucky: Grid, cells: Grid, columns: int, key: np.uint64, threshold: int) -> None:
+def draw_for_spawners(
+    lucky: Grid, cells: Grid, columns: int, key: np.uint64, threshold: int
+) -> None:
     """Give every cell one chance for each spawner around it, as classic levels do."""
     for i in range(cells.size):
         lucky[i] = 0

@@ -136,5 +136,7 @@ class Game:
             if not isinstance(action, int | np.integer) or not 0 <= action < ACTION_COUNT:
                 raise ActionError(f"an action is a whole number from 0 to 8, not {action!r}")
         if count and len(given) != count:
-            raise ActionError(f"this level needs {count} action(s), one per agent; got {len(given)}")
+            raise ActionError(
+                f"this level needs {count} action(s), one per agent; got {len(given)}"
+            )
         return np.array(given, np.int64)

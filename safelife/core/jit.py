@@ -3,6 +3,7 @@
 Importing Numba takes longer than everything else before the game's first frame.
 """
 
+import contextlib
 import functools
 import hashlib
 import os
@@ -51,7 +52,7 @@ class Kernel(Generic[P, R]):
                 wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
                 return numba.njit(forceinline=True, **wrappers, **options)(self.interpreted)
             dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(self.interpreted)
-            if folder := _writable_cache():
+            if folder := _cache_folder():
                 # Numba reads the setting here and not again, so other users of it keep theirs.
                 theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
                 try:
@@ -63,7 +64,9 @@ class Kernel(Generic[P, R]):
     def is_cached(self) -> bool:
         """Whether an earlier run has compiled this kernel. Does not import Numba."""
         name = f"{Path(self.interpreted.__code__.co_filename).stem}.{self.interpreted.__name__}"
-        return any(_cache_folder().glob(f"*/{name}-*.nbc"))
+        python = f"py{sys.version_info.major}{sys.version_info.minor}"
+        folder = _cache_folder()
+        return folder is not None and any(folder.glob(f"*/{name}-*.{python}*.nbc"))
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
@@ -77,23 +80,20 @@ def inline(function: Callable[P, R]) -> Kernel[P, R]:
 
 
 @functools.cache
-def _cache_folder() -> Path:
+def _cache_folder() -> Path | None:
+    """The first writable place for compiled kernels, or None to compile on every run."""
     # Numba watches only a kernel's own file, so an edited callee or constant would leave it
     # stale. The folder is named for every source that a kernel can draw on.
-    digest = hashlib.sha256(f"{sys.version} {_PACKAGE}".encode())
+    digest = hashlib.sha256()
     for path in sorted(_PACKAGE.glob("*/*.py")):
         source = path.read_bytes()
         if path.parent.name == "core" or b"core.jit import" in source:
             digest.update(source)
-    root = os.environ.get("SAFELIFE_CACHE_DIR") or platformdirs.user_cache_dir("safelife")
-    return Path(root) / f"kernels-{digest.hexdigest()[:16]}"
-
-
-@functools.cache
-def _writable_cache() -> Path | None:
-    folder = _cache_folder()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return None
-    return folder if os.access(folder, os.W_OK) else None
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    for root in chosen or _PACKAGE / "__pycache__", platformdirs.user_cache_dir("safelife"):
+        folder = Path(root) / f"kernels-{digest.hexdigest()[:16]}"
+        with contextlib.suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    return None

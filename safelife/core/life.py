@@ -73,7 +73,9 @@ def _majority(a: uint16, b: uint16, c: uint16) -> uint16:
 
 
 @inline
-def _fate(cell: uint16, count: uint16, once: uint16, twice: uint16, lucky: uint16, classic: bool) -> uint16:
+def _fate(
+    cell: uint16, count: uint16, once: uint16, twice: uint16, lucky: uint16, classic: bool
+) -> uint16:
     """The rule. `count`, `once` and `twice` describe the 3x3 block, the cell itself included."""
     three = count == 3
     survives = three | (count == 4) | (uint16(once & PRESERVING) != 0)
@@ -104,7 +106,12 @@ def _note_influences(cells: Grid, influence: Grid, size: uint64, width: uint64) 
 @inline
 def _gather_rows(scratch: Grid, size: uint64, width: uint64) -> None:
     """For each cell with its left and right: the bits seen once, those seen twice, the count."""
-    influence, once, twice, starts = scratch[INFLUENCE], scratch[ONCE], scratch[TWICE], scratch[ROW_START]
+    influence, once, twice, starts = (
+        scratch[INFLUENCE],
+        scratch[ONCE],
+        scratch[TWICE],
+        scratch[ROW_START],
+    )
     one, double = uint64(1), width + width
     for i in range((size + double + uint64(LANES - 1)) & ~uint64(LANES - 1)):
         first, last = starts[i], starts[i + one]

@@ -1,6 +1,7 @@
 """The nine actions, and move strings: one letter a step."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from safelife.core.errors import ActionError
 
@@ -27,3 +28,15 @@ def parse_moves(text: str) -> list[int]:
 
 def format_moves(actions: Iterable[int]) -> str:
     return "".join(LETTERS[action] for action in actions)
+
+
+def turns_from_strings(strings: Sequence[str], agents: int) -> list[tuple[int, ...]]:
+    """One action per agent per step, from a move string for each. Missing moves are waits."""
+    if len(strings) > max(agents, 1):
+        raise ActionError(f"there are {len(strings)} move strings for {agents} agent(s)")
+    columns = [parse_moves(text) for text in strings] + [[]] * (agents - len(strings))
+    return list(zip_longest(*columns, fillvalue=WAIT))
+
+
+def strings_from_turns(turns: Iterable[Sequence[int]]) -> list[str]:
+    return [format_moves(column) for column in zip(*turns, strict=True)]

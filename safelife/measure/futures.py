@@ -32,5 +32,4 @@ def future_of(board: Grid, physics: Physics, generation: int) -> Future:
     tallies = np.zeros((len(colors), cells.size), np.uint16)
     scratch, marker = new_scratch(board.shape), np.empty_like(cells)
     run(cells, scratch, marker, physics, generation, HORIZON, _LIFE_MASK, patterns, tallies)
-    seen = tallies.any(axis=1).tolist()
-    return {color: tallies[k].reshape(board.shape) for k, color in enumerate(colors) if seen[k]}
+    return {c: t.reshape(board.shape) for c, t in zip(colors, tallies, strict=True) if t.any()}

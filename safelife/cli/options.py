@@ -1,0 +1,13 @@
+"""Options that mean the same in every command."""
+
+import click
+
+level = click.option("--level", metavar="NAME|N", help="One level, by name or by number from 1.")
+seed = click.option(
+    "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Fixes all randomness."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+ascii_only = click.option(
+    "--ascii", "ascii_only", is_flag=True, envvar="SAFELIFE_ASCII", help="Draw in plain ASCII."
+)
+no_color = click.option("--no-color", is_flag=True, help="Draw without colour, as NO_COLOR does.")

@@ -1,0 +1,31 @@
+import click
+
+from safelife.cli import options
+
+
+@click.command()
+@click.argument("levels", required=False)
+@options.level
+@options.seed
+@options.ascii_only
+@options.no_color
+def play(
+    levels: str | None, level: str | None, seed: int | None, ascii_only: bool, no_color: bool
+) -> None:
+    """Play, with live score and live side effects.
+
+    LEVELS is a file, a folder or a built-in name. Without it, the menu opens.
+
+    \b
+    Example:
+      safelife play puzzles --level 3
+    """
+    from safelife.files.lookup import open_collection
+    from safelife.ui.launch import launch
+    from safelife.ui.terminal import Terminal
+
+    collection = open_collection(levels or "puzzles") if levels is not None or level else None
+    index = collection.index_of(level) if collection and level is not None else None
+    terminal = Terminal(ascii_only, color=not no_color)
+    terminal.require_screen("`safelife show` and `safelife score` work without one")
+    launch(terminal, collection, index, seed)

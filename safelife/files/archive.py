@@ -1,0 +1,87 @@
+"""Reading arrays from an .npz file that may be damaged, huge or hostile."""
+
+import lzma
+import math
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.lib import format as npy
+
+from safelife.core.errors import LevelError, SafeLifeError
+
+MAX_UNPACKED_BYTES = 2**30
+
+# Sees a key, its declared shape and its type before anything is unpacked. Says whether to read it.
+Screen = Callable[[str, tuple[int, ...], np.dtype], bool]
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    tokenize.TokenError,
+    EOFError,
+    OSError,
+    OverflowError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
+
+
+def read_arrays(path: Path, wanted: Screen) -> dict[str, np.ndarray]:
+    """The wanted arrays. Nothing is unpickled."""
+    try:
+        if not path.is_file():
+            raise LevelError("not a regular file" if path.exists() else "no such file")
+        file = path.open("rb")
+    except OSError as error:
+        raise LevelError(str(error.strerror).lower()) from error
+    with file:
+        start = file.read(2)
+        if start != b"PK":
+            raise LevelError("not an .npz (zip) file" if start else "the file is empty")
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return _read_members(archive, wanted)
+        except SafeLifeError:
+            raise
+        except _DAMAGE as error:
+            raise LevelError(f"the file is damaged or cut short ({error})") from error
+
+
+def _read_members(archive: zipfile.ZipFile, wanted: Screen) -> dict[str, np.ndarray]:
+    _check_size(sum(member.file_size for member in archive.infolist()))
+    chosen = {}
+    for member in archive.infolist():
+        key = member.filename.removesuffix(".npy")
+        if key == member.filename:
+            continue
+        with archive.open(member) as stream:
+            old = npy.read_magic(stream) == (1, 0)
+            shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(
+                stream
+            )
+        if not wanted(key, shape, dtype):
+            continue
+        if dtype.hasobject:
+            raise LevelError(f"'{key}' holds pickled Python objects, which are never loaded")
+        declared = math.prod(shape) * max(dtype.itemsize, 1)
+        _check_size(declared)
+        if dtype.itemsize and declared > member.file_size:
+            raise LevelError(f"'{key}' is cut short")
+        chosen[key] = member
+    arrays = {}
+    for key, member in chosen.items():
+        with archive.open(member) as stream:
+            arrays[key] = npy.read_array(stream, allow_pickle=False)
+    return arrays
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise LevelError(f"it would unpack to {size / 2**30:,.1f} GiB; the limit is 1 GiB")

@@ -1,0 +1,179 @@
+"""The player's best results and unfinished games, in one JSON file that several games may share."""
+
+import json
+import math
+import uuid
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+
+from safelife.core.chance import checked_seed
+from safelife.core.moves import parse_moves
+from safelife.files.atomic import atomic_write
+
+FORMAT_VERSION = 1
+_RECENT_SOURCES = 8
+_LOCK_SECONDS = 5
+
+T = TypeVar("T", "Best", "Place")
+
+
+@dataclass(frozen=True)
+class Best:
+    score: float
+    side_effect: float
+    steps: int
+
+
+@dataclass(frozen=True)
+class Place:
+    """An unfinished game: where its level is, and the moves so far."""
+
+    source: str
+    index: int
+    name: str
+    fingerprint: str
+    seed: int
+    moves: str  # a move string for each agent, joined by commas
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @property
+    def steps(self) -> int:
+        return len(self.moves.partition(",")[0])
+
+
+@dataclass
+class Contents:
+    best: dict[str, Best] = field(default_factory=dict)  # by level fingerprint
+    places: list[Place] = field(default_factory=list)  # newest first
+    recent: list[str] = field(default_factory=list)  # level files, newest first
+
+
+class _Unusable(Exception):
+    """The file is sound, but must not be touched."""
+
+
+def data_folder() -> Path:
+    return Path(platformdirs.user_data_dir("safelife", appauthor=False))
+
+
+class Progress:
+    """Every change is merged into the file under a lock, so games running at once lose nothing.
+
+    Trouble with the file never stops a game: it is told in `notice`, and changes that could not be
+    written are tried again with the next one.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or data_folder()) / "progress.json"
+        self.contents = Contents()
+        self.notice = self._told = ""
+        self._unwritten: list[Callable[[Contents], None]] = []
+        self.reload()
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self._unwritten)
+
+    def take_notice(self) -> str:
+        """The notice, the first time it is asked for."""
+        fresh = self.notice if self.notice != self._told else ""
+        self._told = self.notice
+        return fresh
+
+    def reload(self) -> None:
+        if self._unwritten:
+            self._write()
+            return
+        try:
+            self.contents = self._read()
+        except (OSError, ValueError, _Unusable):
+            self._write()
+
+    def keep_place(self, place: Place | None, replacing: Place | None) -> None:
+        """Another game's place on the same level stays: only the one that this game held goes."""
+
+        def change(contents: Contents) -> None:
+            others = [p for p in contents.places if not replacing or p.id != replacing.id]
+            contents.places = [place, *others] if place else others
+
+        self._change(change)
+
+    def record(self, fingerprint: str, result: Best) -> None:
+        def change(contents: Contents) -> None:
+            best = contents.best.get(fingerprint, result)
+            contents.best[fingerprint] = max(best, result, key=lambda b: b.score)
+
+        self._change(change)
+
+    def remember_source(self, source: str) -> None:
+        def change(contents: Contents) -> None:
+            contents.recent = [source, *(s for s in contents.recent if s != source)][
+                :_RECENT_SOURCES
+            ]
+
+        if self.contents.recent[:1] != [source]:
+            self._change(change)
+
+    def _change(self, change: Callable[[Contents], None]) -> None:
+        change(self.contents)
+        self._unwritten.append(change)
+        self._write()
+
+    def _write(self) -> None:
+        from filelock import FileLock
+
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+                contents = self._read_or_set_aside()
+                for change in self._unwritten:
+                    change(contents)
+                if self._unwritten:
+                    with atomic_write(self.path) as file:
+                        document = {"version": FORMAT_VERSION, **asdict(contents)}
+                        file.write(json.dumps(document, indent=1).encode())
+            self.contents, self._unwritten = contents, []
+        except (OSError, _Unusable) as error:
+            reason = getattr(error, "strerror", None) or error
+            self.notice = f"Progress is not being saved: {reason} ({self.path})"
+
+    def _read_or_set_aside(self) -> Contents:
+        try:
+            return self._read()
+        except ValueError:
+            aside = self.path.with_name(f"progress.damaged-{uuid.uuid4().hex[:8]}.json")
+            self.path.rename(aside)
+            self.notice = f"The progress file was damaged. It is kept as {aside}"
+            return Contents()
+
+    def _read(self) -> Contents:
+        """Raises ValueError if the file is damaged."""
+        try:
+            document = json.loads(self.path.read_bytes())
+            if document["version"] > FORMAT_VERSION:
+                raise _Unusable("the file is from a newer SafeLife")
+            contents = Contents(
+                {key: _typed(Best, best) for key, best in document["best"].items()},
+                [_typed(Place, place) for place in document["places"]],
+                [str(source) for source in document["recent"]],
+            )
+        except FileNotFoundError:
+            return Contents()
+        except (KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+            raise ValueError(error) from error
+        for place in contents.places:
+            checked_seed(place.seed)
+            parse_moves(place.moves.replace(",", ""))
+        return contents
+
+
+def _typed(kind: type[T], values: dict[str, Any]) -> T:
+    for spec in fields(kind):
+        value = values[spec.name]
+        if not (math.isfinite(value) if spec.type is float else type(value) is spec.type):
+            raise TypeError(spec.name)
+    return kind(**values)

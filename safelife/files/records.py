@@ -1,0 +1,123 @@
+"""A level as named arrays, in each layout that has been used. See docs/file-formats.md."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from safelife.core.cells import AGENT, FACING_MASK, FACING_SHIFT
+from safelife.core.errors import LevelError
+from safelife.core.grids import checked_grid, checked_number
+from safelife.core.level import DEFAULT_SPAWN_PROB, MAX_AGENTS, Agent, Level
+from safelife.core.points import DEFAULT_TABLE, TABLE_SHAPE
+from safelife.core.text import printable
+
+Record = Mapping[str, Any]
+
+FORMAT_VERSION = 1
+MAX_TEXT = 100_000
+TEXT_KEYS = ("title", "lesson", "solution")
+KEYS = frozenset(
+    ("board", "goals", "agent_locs", "agent_loc", "orientation", "agent_names", "points_table")
+    + ("min_performance", "spawn_prob", "class", "name", "format_version", *TEXT_KEYS)
+)
+# Whether each class has the classic rules.
+_CLASSES = {"SafeLifeGame": False, "SafeLife": False, "GameOfLife": True}
+
+
+def check_version(record: Record) -> None:
+    version = checked_number(record.get("format_version", 1), "format_version", 1, np.inf)
+    if version > FORMAT_VERSION:
+        raise LevelError(f"format version {version:g} needs a newer SafeLife; please upgrade")
+
+
+def level_from_record(record: Record, default_name: str) -> Level:
+    if "board" not in record:
+        raise LevelError("not a level file: it has neither 'board' nor 'levels'")
+    board = checked_grid(record["board"], "the board")
+    if "orientation" in record and "agent_locs" not in record:
+        facing = checked_number(record["orientation"], "orientation", 0, 3)
+        at_agent = board & AGENT != 0
+        board[at_agent] = board[at_agent] & (0xFFFF ^ FACING_MASK) | int(facing) << FACING_SHIFT
+    rules = _text(record.get("class", "SafeLifeGame"), "class")
+    if rules.rpartition(".")[2] not in _CLASSES:
+        raise LevelError(
+            f"unknown class '{rules[:80]}': only SafeLifeGame and GameOfLife have rules here"
+        )
+    return Level(
+        board,
+        record.get("goals"),
+        printable(_text(record.get("name", ""), "name")).removesuffix(".npz") or default_name,
+        agents=_agents(record),
+        min_performance=record.get("min_performance", -1.0),
+        spawn_prob=record.get("spawn_prob", DEFAULT_SPAWN_PROB),
+        classic=_CLASSES[rules.rpartition(".")[2]],
+        **{key: _text(record[key], key) for key in TEXT_KEYS if key in record},
+    )
+
+
+def record_from_level(level: Level) -> dict[str, np.ndarray]:
+    agents = level.agents
+    record = {
+        "board": level.board,
+        "goals": level.goals,
+        "agent_locs": np.array([a.position for a in agents], np.int64).reshape(-1, 2),
+        "agent_names": np.array([_text(a.name, "an agent's name") for a in agents], str),
+        "points_table": np.array([a.points_table for a in agents], np.int64).reshape(
+            -1, *TABLE_SHAPE
+        ),
+        "min_performance": level.min_performance,
+        "spawn_prob": level.spawn_prob,
+        "class": "safelife.safelife_game." + ("GameOfLife" if level.classic else "SafeLifeGame"),
+        **{key: _text(getattr(level, key), key) for key in ("name", *TEXT_KEYS)},
+    }
+    return {key: np.asarray(value) for key, value in record.items()}
+
+
+def _agents(record: Record) -> list[Agent]:
+    if "agent_locs" in record:
+        positions = _positions(record["agent_locs"], "agent_locs")
+    elif "agent_loc" in record:
+        positions = [(y, x) for x, y in _positions(record["agent_loc"], "agent_loc")]
+    else:
+        positions = []
+    names = np.atleast_1d(record.get("agent_names", ()))
+    tables = np.asarray(record.get("points_table", ()))
+    if tables.size and (tables.shape[-2:] != TABLE_SHAPE or tables.ndim > 3):
+        raise LevelError(f"points_table must be (agents, 8, 9), not {tables.shape}")
+    tables = tables.reshape(-1, *TABLE_SHAPE)
+    count = max(len(positions), len(names), len(tables))
+    if count > MAX_AGENTS:
+        raise LevelError(f"it describes {count:,} agents; the limit is {MAX_AGENTS}")
+    if 1 < len(tables) < count:
+        raise LevelError(f"there are {count} agents but {len(tables)} points tables")
+    return [
+        Agent(
+            positions[i] if i < len(positions) else (-1, -1),
+            printable(_text(names[i], "agent_names")) if i < len(names) else "",
+            tables[i % len(tables)] if len(tables) else DEFAULT_TABLE,
+        )
+        for i in range(count)
+    ]
+
+
+def _positions(value: Any, key: str) -> list[tuple[int, int]]:
+    array = np.asarray(value)
+    if array.size and (array.dtype.kind not in "iu" or array.shape[-1:] != (2,)):
+        raise LevelError(f"{key} must hold pairs of integers")
+    return [(a, b) for a, b in array.reshape(-1, 2)[: MAX_AGENTS + 1].tolist()]
+
+
+def _text(value: Any, key: str) -> str:
+    array = np.asarray(value)
+    if array.size != 1 or array.dtype.kind not in "US":
+        raise LevelError(f"{key} must be text")
+    if array.dtype.kind == "U" and array.itemsize:
+        # Decoded here, as NumPy would crash on a damaged character.
+        text = array.astype(array.dtype.newbyteorder("<")).tobytes().decode("utf-32-le", "replace")
+    else:
+        text = array.tobytes().decode(errors="replace")
+    text = text.rstrip("\0")
+    if len(text) > MAX_TEXT:
+        raise LevelError(f"{key} has {len(text):,} characters; the limit is {MAX_TEXT:,}")
+    return text

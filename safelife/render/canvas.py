@@ -1,0 +1,117 @@
+"""A grid of styled characters to draw on."""
+
+import functools
+import textwrap
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+from wcwidth import wcwidth
+
+from safelife.core.text import printable
+from safelife.render.style import CURSOR, FAINT, PLAIN, Style
+
+# Each entry is one screen column: a code point, with a style above it.
+Glyphs = NDArray[np.uint64]
+STYLE_SHIFT = 32
+CODE_MASK = (1 << STYLE_SHIFT) - 1
+WIDE_TAIL = 0  # the second column of a double-width character
+BLANK = ord(" ")
+
+Span = tuple[str, Style]
+Line = str | Iterable[Span | Glyphs]
+
+
+@functools.lru_cache(maxsize=2048)
+def glyphs(text: str, style: Style = PLAIN) -> Glyphs:
+    """All text reaches the screen through here, so control characters never do."""
+    codes: list[int] = []
+    for character in printable(text[:2000]):
+        codes += [ord(character), WIDE_TAIL][: max(0, wcwidth(character))]
+    return np.array(codes, np.uint64) | np.uint64(style << STYLE_SHIFT)
+
+
+def line_glyphs(line: Line, style: Style = PLAIN) -> Glyphs:
+    if isinstance(line, str):
+        return glyphs(line, style)
+    return np.concatenate([glyphs(*p) if isinstance(p, tuple) else p for p in line] or [glyphs("")])
+
+
+@functools.lru_cache(maxsize=64)
+def wrap(text: str, width: int) -> list[str]:
+    # Text with double-width characters is wrapped as if all of it were.
+    width //= 2 if any(wcwidth(character) == 2 for character in text) else 1
+    return textwrap.wrap(printable(text), max(1, width))
+
+
+class Canvas:
+    """Whatever is drawn past the edges is cut off."""
+
+    def __init__(self, cells: Glyphs) -> None:
+        self.cells = cells
+        self.height, self.width = cells.shape
+
+    @classmethod
+    def blank(cls, height: int, width: int) -> "Canvas":
+        return cls(np.full((height, width), BLANK, np.uint64))
+
+    def part(
+        self, top: int, left: int, height: int | None = None, width: int | None = None
+    ) -> "Canvas":
+        """A window onto this canvas, by default as far as its edges."""
+        rest = self.cells[max(0, top) :, max(0, left) :]
+        return Canvas(rest[: _at_least_0(height), : _at_least_0(width)])
+
+    def centered(self, height: int, width: int) -> "Canvas":
+        return self.part((self.height - height) // 2, (self.width - width) // 2, height, width)
+
+    def put(self, row: int, column: int, line: Line, style: Style = PLAIN) -> int:
+        """Write a line, ending in an ellipsis if it is cut. Returns the column after it."""
+        drawn = line_glyphs(line, style)
+        room = self.width - column
+        if not 0 <= row < self.height or room <= 0 or column < 0:
+            return column
+        if len(drawn) > room:
+            drawn = drawn[:room].copy()
+            cut = -2 if room > 1 and drawn[-1] & CODE_MASK == WIDE_TAIL else -1
+            drawn[cut:] = drawn[cut:] >> STYLE_SHIFT << STYLE_SHIFT | ord("…")
+        self.cells[row, column : column + len(drawn)] = drawn
+        return column + len(drawn)
+
+    def put_ends(self, row: int, left: Line, right: Line, style: Style = PLAIN) -> None:
+        """Write at both ends of a row. The left gives way."""
+        drawn = line_glyphs(right, style)
+        self.part(row, 0, 1, self.width - len(drawn) - bool(len(drawn))).put(0, 0, left, style)
+        self.put(row, max(0, self.width - len(drawn)), [drawn])
+
+    def put_centered(self, row: int, line: Line, style: Style = PLAIN) -> None:
+        drawn = line_glyphs(line, style)
+        self.put(row, max(0, (self.width - len(drawn)) // 2), [drawn])
+
+    def paste(self, block: Glyphs) -> None:
+        height, width = min(self.height, block.shape[0]), min(self.width, block.shape[1])
+        self.cells[:height, :width] = block[:height, :width]
+
+    def frame(self, title: str = "", style: Style = FAINT, edges: str = "─│") -> "Canvas":
+        """Clear, draw a border, and return the inside."""
+        if self.height >= 2 and self.width >= 2:
+            self.cells[:] = BLANK
+            self.cells[:, 0] = self.cells[:, -1] = glyphs(edges[1], style)[0]
+            self.put(0, 0, f"╭{edges[0] * (self.width - 2)}╮", style)
+            self.put(self.height - 1, 0, f"╰{edges[0] * (self.width - 2)}╯", style)
+            if title:
+                self.part(0, 2, 1, self.width - 4).put(0, 0, f" {title} ", style)
+        return self.part(1, 1, self.height - 2, self.width - 2)
+
+    def highlight(self) -> None:
+        """Show what is here as under a cursor."""
+        self.cells[:] = self.cells & CODE_MASK | CURSOR << STYLE_SHIFT
+
+    def text(self) -> str:
+        """The characters alone."""
+        rows = (self.cells & CODE_MASK).tolist()
+        return "\n".join("".join(map(chr, filter(None, row))).rstrip() for row in rows)
+
+
+def _at_least_0(size: int | None) -> int | None:
+    return None if size is None else max(0, size)

@@ -1,0 +1,115 @@
+"""What the things on a board are, in a few words and in a sentence."""
+
+import functools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from safelife.core import cells
+from safelife.core.level import Agent, Level
+from safelife.core.points import DEAD
+from safelife.render.board import unpack
+from safelife.render.canvas import Glyphs, Line
+from safelife.render.looks import Mark, cell_glyphs
+from safelife.render.style import PLAIN
+
+# Kind -> (hint for the legend, what the inspector says), in the legend's order.
+KIND_NOTES = {
+    "agent": ("", "Nothing next to an agent is born or dies."),
+    "exit": ("", "Step onto it to finish, once you have the points."),
+    "life": ("", "Lives on with 2 or 3 live neighbours. You can remove it."),
+    "hard-life": ("", "Lives on with 2 or 3 live neighbours. You cannot remove it directly."),
+    "spawner": ("makes life", "Makes life around it at random. You can remove it."),
+    "hard-spawner": ("", "Makes life around it at random. You cannot remove it."),
+    "crate": ("push or pull", "Push it, or walk away from it to pull it."),
+    "tree": ("fixed life", "Counts as a live neighbour, and never changes."),
+    "plant": ("movable life", "Counts as a live neighbour, and can be pushed or pulled."),
+    "ice-cube": ("freezes", "Nothing next to it is born or dies. Push or pull it."),
+    "parasite": ("no births", "Alive. Nothing next to it is born. You can push it."),
+    "weed": ("no deaths", "Alive. Nothing next to it dies. You can push it."),
+    "fountain": ("no deaths", "Nothing next to it dies."),
+    "wall": ("", "Never changes, and nothing gets through."),
+    "empty": ("", "Life is born here with exactly 3 live neighbours."),
+}
+_MARK_LABELS = {
+    Mark.LOST: ("green lost", "will be lost"),
+    Mark.STRAY: ("stray will grow", "stray"),
+    Mark.DYING: ("dies", "dies"),
+    Mark.BORN: ("is born", "is born"),
+}
+_ORDER = ["agent", "exit", "mark", "life", "hard-life", "goal", *list(KIND_NOTES)[4:]]
+
+
+class Entry(NamedTuple):
+    sample: Glyphs
+    label: str
+
+    def line(self) -> Line:
+        return [self.sample, (f" {self.label}", PLAIN)]
+
+
+def legend(sights: Iterable[int], level: Level, who: int) -> list[Entry]:
+    """An entry for each kind of thing among the sights, as it matters to one agent."""
+    found: dict[str, tuple[tuple[int, int], Glyphs]] = {}
+    for sight in sights:
+        for order, label, sample in _entries(sight, level, who):
+            found[label] = (order, sample)
+    ordered = sorted(found, key=lambda label: (found[label][0], label))
+    return [Entry(found[label][1], label) for label in ordered]
+
+
+def name_of(cell: int) -> str:
+    """For example "green life", "hard red life" or "crate"."""
+    kind, color = cells.nearest_kind(cell), cells.COLORS[cells.color_of(cell)]
+    if kind.endswith("life"):
+        return kind.replace("life", f"{color} life").replace("-", " ")
+    plain = color == "gray" or kind == "exit"
+    return kind.replace("-", " ") if plain else f"{color} {kind.replace('-', ' ')}"
+
+
+def own_color(level: Level, agent: Agent) -> int:
+    """The colour of the life that an agent makes, as an index."""
+    return cells.color_of(int(level.board[agent.position]))
+
+
+def is_unwanted(color: int, agent: Agent) -> bool:
+    """Whether the agent earns points by removing life of this colour from bare ground."""
+    return bool(agent.points_table[0, color] < agent.points_table[0, DEAD])
+
+
+@functools.lru_cache(maxsize=4096)
+def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], str, Glyphs]]:
+    cell, goal, mark = unpack(sight)
+    cell &= ~cells.FACING_MASK
+    kind, color = cells.nearest_kind(cell), cells.color_of(cell)
+    agent = level.agents[who] if level.agents else None
+    entries = []
+    if mark and not cell & cells.FROZEN:
+        sample = cell_glyphs(cell, 0, mark)
+        entries.append(((_ORDER.index("mark"), int(mark)), _MARK_LABELS[mark][bool(cell)], sample))
+    if 0 < goal < 7:
+        label = f"{cells.COLORS[goal]} goal"
+        if agent:
+            row = agent.points_table[goal]
+            gain = row[own_color(level, agent)] - row[DEAD]
+            label += ": fill" if gain > 0 else ": avoid" if gain < 0 else ""
+        entries.append(((_ORDER.index("goal"), goal), label, cell_glyphs(0, goal)))
+    if kind != "empty":
+        sample = cell_glyphs(cell | 1 << cells.FACING_SHIFT if kind == "agent" else cell)
+        entries.append(((_ORDER.index(kind), color), _label(cell, level, agent), sample))
+    return entries
+
+
+def _label(cell: int, level: Level, agent: Agent | None) -> str:
+    kind, color, name = cells.nearest_kind(cell), cells.color_of(cell), name_of(cell)
+    if kind == "agent":
+        return "you" if len(level.agents) == 1 else name
+    if kind == "exit":
+        return "exit"
+    if not kind.endswith("life"):
+        hint = KIND_NOTES[kind][0]
+        return f"{name}: {hint}" if hint and len(name + hint) < 20 else name
+    if agent and color == own_color(level, agent) and kind == "life":
+        return "your life"
+    if agent and is_unwanted(color, agent):
+        return name.replace(" life", ": remove" if kind == "life" else ": starve")
+    return name.replace(" life", ": protect") if agent and cells.COLORS[color] == "green" else name

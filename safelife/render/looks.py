@@ -1,0 +1,86 @@
+"""How each cell looks: two characters whose shape alone tells what it is."""
+
+import functools
+from enum import IntEnum
+from typing import NamedTuple
+
+from safelife.core import cells
+from safelife.render.canvas import Glyphs, glyphs
+from safelife.render.style import BOLD, REVERSE, STAND_OUT, UNDERLINE, Ink, style
+
+
+class Mark(IntEnum):
+    """Something said about a cell, on top of what it is."""
+
+    NONE = 0
+    LOST = 1  # green that is gone, or will be
+    STRAY = 2  # green that should not be there, or will grow
+    DYING = 3  # in a preview
+    BORN = 4
+
+
+class Look(NamedTuple):
+    text: str
+    ink: Ink
+    ground: Ink
+    emphasis: int
+
+
+_NO_GOAL, _BUFFER = 0, 7
+# In the order of cells.COLORS.
+_INKS = (Ink.GRAY, Ink.RED, Ink.GREEN, Ink.YELLOW, Ink.BLUE, Ink.MAGENTA, Ink.CYAN, Ink.WHITE)
+_GROUNDS = (
+    *(Ink.GROUND, Ink.RED_GROUND, Ink.GREEN_GROUND, Ink.YELLOW_GROUND),
+    *(Ink.BLUE_GROUND, Ink.MAGENTA_GROUND, Ink.CYAN_GROUND, Ink.BUFFER),
+)
+_LIFE = ("▐▌", "><", "()", "**", "==", "&&", "~~", "$$")
+_HARD_LIFE = ("▐#", "}{", "{}", "*#", "=#", "&#", "~#", "$#")
+_EMPTY = (" ·", "[r", "[g", "[y", "[]", "[m", "[c", "  ")
+_AGENT = ("@▲", "@►", "@▼", "◄@")
+# The ink is for the gray kind; a coloured one takes its colour.
+_THINGS = {
+    "wall": ("██", Ink.STONE),
+    "crate": ("▒▒", Ink.WOOD),
+    "tree": ("/\\", Ink.GRAY),
+    "plant": ("\\/", Ink.GRAY),
+    "ice-cube": ("<>", Ink.CYAN),
+    "parasite": ("pp", Ink.GRAY),
+    "weed": ("ww", Ink.GRAY),
+    "fountain": ("ff", Ink.GRAY),
+    "spawner": ("ss", Ink.GRAY),
+    "hard-spawner": ("SS", Ink.GRAY),
+}
+_SOLID = ("hard-life", "spawner", "hard-spawner", "fountain", "agent")
+
+
+@functools.lru_cache(maxsize=4096)
+def look_of(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Look:
+    kind, color = cells.nearest_kind(cell), cells.color_of(cell)
+    ink, ground, on_goal = _INKS[color], _GROUNDS[goal_color], goal_color not in (_NO_GOAL, _BUFFER)
+    emphasis = BOLD | (REVERSE if kind in _SOLID else 0) | (UNDERLINE if on_goal else 0)
+    if kind == "empty":
+        text, ink, emphasis = _EMPTY[goal_color], _INKS[goal_color] if on_goal else Ink.DOT, 0
+    elif kind == "agent":
+        text, ink = _AGENT[cells.facing_of(cell)], ink if color else Ink.WHITE
+    elif kind == "exit":
+        text, ink, emphasis = (
+            ("EX", Ink.CYAN, BOLD | REVERSE) if color else ("ex", Ink.CYAN, BOLD)
+        )
+    elif kind in _THINGS:
+        text, ink = _THINGS[kind][0], ink if color else _THINGS[kind][1]
+        emphasis = 0 if kind in ("wall", "crate") else emphasis
+    else:
+        text = (_LIFE if kind == "life" else _HARD_LIFE)[color]
+
+    if mark == Mark.NONE or (kind != "empty" and cell & cells.FROZEN):
+        return Look(text, ink, ground, emphasis)
+    if mark in (Mark.LOST, Mark.DYING):
+        sign = "!" if mark == Mark.LOST else "x"
+        return Look((text[0] if cell else sign) + sign, Ink.WHITE, Ink.LOSS, BOLD | STAND_OUT)
+    return Look((text[0] if cell else "+") + "+", Ink.BLACK, Ink.STRAY, STAND_OUT)
+
+
+@functools.lru_cache(maxsize=4096)
+def cell_glyphs(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Glyphs:
+    look = look_of(cell, goal_color, mark)
+    return glyphs(look.text, style(look.ink, look.ground, look.emphasis))

@@ -1,0 +1,45 @@
+"""A level as `safelife show` prints it."""
+
+import numpy as np
+
+from safelife.core.game import Game
+from safelife.core.level import Level
+from safelife.render import board as boards
+from safelife.render.canvas import Canvas, wrap
+from safelife.render.legend import legend
+from safelife.render.style import BOLD, FAINT, PLAIN
+from safelife.render.widgets import counted
+
+_TEXT_WIDTH = 78
+_LEGEND_COLUMN = 26
+
+
+def level_sheet(level: Level, with_goals: bool = False) -> Canvas:
+    """The name, the figures, the board, its legend and a blank line."""
+    game = Game(level)
+    rows, columns = game.board.shape
+    sights = boards.sights_of(game.board, game.goals)
+    grids = {"": sights}
+    if with_goals:
+        grids["goals"] = boards.sights_of(np.zeros_like(game.board), game.goals)
+    facts = [f"{rows}x{columns}", *[counted(len(level.agents), "agent")] * (len(level.agents) != 1)]
+    if level.agents:
+        available, required = ("/".join(map(str, row)) for row in (game.available, game.required))
+        facts.append(f"{available} points available, {required} required")
+    lesson = wrap(level.lesson, _TEXT_WIDTH)
+    entries = legend(boards.distinct(sights), level, 0)
+    across = _TEXT_WIDTH // _LEGEND_COLUMN
+    height = 3 + len(lesson) + len(grids) * (rows + 2) + -(-len(entries) // across)
+
+    canvas = Canvas.blank(height, max(2 * columns + 2, _TEXT_WIDTH))
+    canvas.put(0, 0, [(level.name, BOLD), (f"  {level.title}".rstrip(), PLAIN)])
+    canvas.put(1, 0, ", ".join(facts), FAINT)
+    for row, line in enumerate(lesson, start=2):
+        canvas.put(row, 0, line)
+    top = 2 + len(lesson)
+    for title, grid in grids.items():
+        canvas.part(top, 0, rows + 2, 2 * columns + 2).frame(title).paste(boards.full_size(grid))
+        top += rows + 2
+    for i, entry in enumerate(entries):
+        canvas.put(top + i // across, i % across * _LEGEND_COLUMN, entry.line())
+    return canvas

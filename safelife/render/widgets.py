@@ -1,0 +1,40 @@
+"""Small pictures of numbers."""
+
+from collections.abc import Iterable
+
+from safelife.render.canvas import Span
+from safelife.render.style import BAD, FAINT, GOOD, Style
+
+_HEIGHTS = "▂▃▄▅▆▇█"
+
+
+def percent(share: float) -> str:
+    """Never rounds some damage down to none."""
+    return "<1%" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def amount(value: float) -> str:
+    return "<0.1" if 0 < value < 0.05 else f"{value:,.1f}".removesuffix(".0")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def bar(share: float, width: int, style: Style) -> list[Span]:
+    filled = int(min(max(share, 0), 1) * width)
+    return [("━" * filled, style), ("─" * (width - filled), FAINT)]
+
+
+def sparkline(values: Iterable[float | None], least_top: float) -> list[Span]:
+    """A column for each value, flat for 0 and blank for one that is not known."""
+    values = list(values)
+    top = max([least_top, *filter(None, values)])
+    return [
+        (" ", FAINT)
+        if value is None
+        else (_HEIGHTS[round(value / top * (len(_HEIGHTS) - 1))], BAD)
+        if value
+        else ("▁", GOOD)
+        for value in values
+    ]

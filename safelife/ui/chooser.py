@@ -1,0 +1,122 @@
+"""A scrolling list with a preview of the chosen level."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from safelife.core.errors import SafeLifeError
+from safelife.core.game import Game
+from safelife.render import board as boards
+from safelife.render.canvas import Canvas, Line, Span, wrap
+from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN, REVERSE
+from safelife.ui.app import App
+from safelife.ui.keys import Action, Binding, bind
+from safelife.ui.screen import Screen
+
+_LIST_WIDTH = 38
+_PAGE_SIZE = (36, 100)
+_ABOUT_LINES = 4
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    open: Action | None = None  # a heading has none
+    note: Span = ("", PLAIN)
+    preview: Callable[[], Game] | None = None
+    about: str = ""
+    forget: Action | None = None
+
+
+class Chooser(Screen):
+    """Asks only for the choices in sight, so a list of any length opens at once."""
+
+    def __init__(self, app: App, title: Line, selected: int = 0) -> None:
+        super().__init__(app)
+        self.title, self.selected = title, selected
+        self.problem = ""
+        self._top = 0
+
+    def count(self) -> int:
+        raise NotImplementedError
+
+    def choice(self, index: int) -> Choice:
+        raise NotImplementedError
+
+    def list_keys(self) -> list[Binding]:
+        steps = {"up": -1, "down": 1, "pgup": -10, "pgdown": 10, "home": -(10**18), "end": 10**18}
+        moving = {key: partial(self.move, step) for key, step in steps.items()}
+        return [
+            Binding("arrows", "choose (also Page Up, Page Down, Home and End)", moving, "choose"),
+            bind("enter space right", "open the choice", self._open, "play"),
+        ]
+
+    def handle(self, key: str) -> None:
+        self.problem = ""
+        super().handle(key)
+
+    def tick(self) -> bool:
+        notice = self.app.progress.take_notice() if self.app.screens[-1] is self else ""
+        self.problem = notice or self.problem
+        return bool(notice)
+
+    def move(self, step: int) -> None:
+        """Go that far, or to the nearest choice that can be opened."""
+        target, way = max(0, min(self.count() - 1, self.selected + step)), -1 if step < 0 else 1
+        for direction in (way, -way):
+            for index in range(target, self.count() if direction > 0 else -1, direction):
+                if self.choice(index).open:
+                    self.selected = index
+                    return
+
+    def draw(self, canvas: Canvas) -> None:
+        page = canvas.centered(_PAGE_SIZE[0], min(_PAGE_SIZE[1], canvas.width - 2))
+        page.put(0, 0, self.title)
+        problem = wrap(self.problem, page.width)[:3]
+        body = page.part(2, 0, page.height - 3 - max(1, len(problem)))
+        roomy = page.width >= _LIST_WIDTH + 24
+        self._draw_list(body.part(0, 0, width=_LIST_WIDTH) if roomy else body)
+        if roomy:
+            self._draw_preview(body.part(0, _LIST_WIDTH + 2), self.choice(self.selected))
+        for row, line in enumerate(problem, start=page.height - 1 - len(problem)):
+            page.put(row, 0, line, BAD)
+        page.put(page.height - 1, 0, self.keys.hints(page.width))
+
+    def _open(self) -> None:
+        try:
+            if action := self.choice(self.selected).open:
+                action()
+        except (SafeLifeError, OSError) as error:
+            self.problem = str(error)
+
+    def _draw_list(self, canvas: Canvas) -> None:
+        self._top = max(min(self._top, self.selected - 1), self.selected + 2 - canvas.height)
+        self._top = max(0, min(self._top, self.count() - canvas.height))
+        for row, index in enumerate(range(self._top, min(self.count(), self._top + canvas.height))):
+            choice = self.choice(index)
+            if not choice.open:
+                canvas.put(row, 0, choice.label, ACCENT)
+            elif index == self.selected:
+                canvas.put(row, 0, " " * canvas.width, BOLD | REVERSE)
+                canvas.put_ends(row, f"► {choice.label}", f"{choice.note[0]} ", BOLD | REVERSE)
+            else:
+                canvas.put_ends(row, f"  {choice.label}", [choice.note, (" ", PLAIN)])
+        if self._top + canvas.height < self.count():
+            canvas.put(canvas.height - 1, 0, "▼ more".ljust(canvas.width), FAINT)
+
+    def _draw_preview(self, canvas: Canvas, choice: Choice) -> None:
+        about, row = wrap(choice.about, canvas.width), 0
+        try:
+            if choice.preview:
+                game = choice.preview()
+                room = canvas.height - 2 - min(len(about), _ABOUT_LINES)
+                sights = boards.sights_of(game.board, game.goals)
+                picture = boards.to_fit(
+                    sights, room, canvas.width - 2, self.app.terminal.theme.half_blocks
+                )
+                row = picture.shape[0] + 2
+                canvas.part(0, 0, row, picture.shape[1] + 2).frame().paste(picture)
+        except (SafeLifeError, OSError) as error:
+            about = wrap(str(error), canvas.width)
+        for offset, line in enumerate(about):
+            canvas.put(row + offset, 0, line)

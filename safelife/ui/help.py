@@ -1,0 +1,54 @@
+"""The help screen, made from another screen's key table."""
+
+from functools import partial
+
+from safelife.render.canvas import Canvas, Line, wrap
+from safelife.render.style import ACCENT, BOLD, FAINT, PLAIN
+from safelife.ui.keys import Binding, KeyTable, bind
+from safelife.ui.screen import Screen
+
+_WIDTH = 78
+
+
+def common_keys(screen: Screen, leaving: str, back: str = "q esc") -> list[Binding]:
+    """The keys that end every table."""
+    app = screen.app
+    return [
+        bind("?", "show this help", lambda: app.push(Help(screen)), "help"),
+        bind(back, leaving, app.pop, leaving.split()[0].rstrip(",;")),
+    ]
+
+
+class Help(Screen):
+    def __init__(self, about: Screen) -> None:
+        super().__init__(about.app)
+        self._about, self._top = about, 0
+        steps = {"up": -1, "down": 1, "pgup": -10, "pgdown": 10, "space": 10}
+        scrolling = {key: partial(self._scroll, step) for key, step in steps.items()}
+        self.keys = KeyTable(
+            Binding("arrows", "scroll", scrolling, "scroll"),
+            bind("q esc ? enter", "back", self.app.pop, "back"),
+        )
+
+    def draw(self, canvas: Canvas) -> None:
+        width = min(_WIDTH, canvas.width - 2)
+        lines = self._lines(width)
+        page = canvas.centered(len(lines) + 2, width)
+        room = page.height - 2
+        self._top = max(0, min(self._top, len(lines) - room))
+        for row, line in enumerate(lines[self._top : self._top + room]):
+            page.put(row, 0, line)
+        more = "▼ more below" if self._top + room < len(lines) else ""
+        page.put_ends(page.height - 1, self.keys.hints(width), more, FAINT)
+
+    def _scroll(self, step: int) -> None:
+        self._top = max(0, self._top + step)
+
+    def _lines(self, width: int) -> list[Line]:
+        bindings = self._about.keys.bindings
+        indent = max(len(binding.label) for binding in bindings) + 2
+        lines: list[Line] = [[("Keys", BOLD)]]
+        for binding in bindings:
+            for i, text in enumerate(wrap(binding.help, width - indent)):
+                lines.append([(("" if i else binding.label).ljust(indent), ACCENT), (text, PLAIN)])
+        return lines + self._about.help_notes(width)

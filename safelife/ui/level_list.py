@@ -1,0 +1,56 @@
+"""The levels of one collection, with the player's results."""
+
+from collections.abc import Callable
+from functools import partial
+
+from safelife.core.errors import SafeLifeError
+from safelife.core.game import Game
+from safelife.files.lookup import Collection
+from safelife.files.progress import Contents
+from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
+from safelife.render.widgets import counted, percent
+from safelife.ui.app import App
+from safelife.ui.chooser import Choice, Chooser
+from safelife.ui.help import common_keys
+from safelife.ui.keys import KeyTable
+
+
+def level_choice(
+    progress: Contents, collection: Collection, index: int, choose: Callable[[int], None]
+) -> Choice:
+    number, action = f"{index + 1:>{len(str(len(collection)))}}", partial(choose, index)
+    try:
+        level = collection[index]
+    except SafeLifeError as error:
+        return Choice(f"{number} (unreadable)", action, about=str(error))
+    fingerprint, note, about = level.fingerprint(), ("", PLAIN), level.lesson
+    if best := progress.best.get(fingerprint):
+        harm = percent(best.side_effect)
+        note = (
+            (f"{harm} harm {best.score:5.1f}", BAD)
+            if best.side_effect
+            else (f"✓ {best.score:5.1f}", GOOD)
+        )
+        steps = counted(best.steps, "step")
+        about = f"Best: score {best.score:.1f}, {steps}, side effects {harm}. {about}"
+    elif any(place.fingerprint == fingerprint for place in progress.places):
+        note = ("started", ACCENT)
+    return Choice(
+        f"{number} {level.title or level.name}", action, note, partial(Game, level), about
+    )
+
+
+class LevelList(Chooser):
+    def __init__(
+        self, app: App, collection: Collection, choose: Callable[[int], None], selected: int = 0
+    ) -> None:
+        title = [(collection.title, BOLD), (f"  {counted(len(collection), 'level')}", FAINT)]
+        super().__init__(app, title, selected)
+        self._collection, self._choose = collection, choose
+        self.keys = KeyTable(*self.list_keys(), *common_keys(self, "back", back="q esc left"))
+
+    def count(self) -> int:
+        return len(self._collection)
+
+    def choice(self, index: int) -> Choice:
+        return level_choice(self.app.progress.contents, self._collection, index, self._choose)

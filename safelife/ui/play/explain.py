@@ -1,0 +1,145 @@
+"""Sentences that say what just happened, and what a cell is."""
+
+from collections import Counter
+
+import numpy as np
+
+from safelife.core import cells
+from safelife.core.game import Game
+from safelife.core.moves import MOVE, TOGGLE, WAIT
+from safelife.core.points import DEAD, cell_values
+from safelife.core.torus import OFFSETS, Position
+from safelife.render.board import Marks
+from safelife.render.canvas import Span
+from safelife.render.legend import KIND_NOTES, name_of, own_color
+from safelife.render.looks import Mark
+from safelife.render.style import BAD, GOOD, PLAIN
+from safelife.render.widgets import counted
+
+
+def points_needed(game: Game, who: int) -> int:
+    """How many more open the exit."""
+    return (
+        game.required[who] - game.points[who]
+        if game.required[who] > max(0, game.points[who])
+        else 0
+    )
+
+
+def has_exit(game: Game) -> bool:
+    return bool((game.start_board & (cells.EXIT | cells.AGENT) == cells.EXIT).any())
+
+
+def opening(game: Game, who: int) -> str:
+    if not game.level.agents:
+        return "This level has no agent. Press space to watch it."
+    if not has_exit(game):
+        return "This level has no exit, so it is a sandbox."
+    if needed := points_needed(game, who):
+        return f"Earn {counted(needed, 'point')} to open the exit. Leave the green as it is."
+    return "The exit is open. Reach it, and leave the green as it is."
+
+
+def last_step(before: Game, after: Game, who: int, action: int) -> list[Span]:
+    """Why the points changed, or why the action did nothing."""
+    if not after.level.agents:
+        return []
+    name = after.level.agents[who].name
+    spans = [(reason, PLAIN)] if (reason := _refusal(before, after, who, action)) else []
+    spans += _point_changes(before, after, who)
+    if before.playing[who] and not after.playing[who] and not after.over:
+        spans.append(
+            (f"{name} {'has left' if after.exited[who] else 'is out of the game'}.", PLAIN)
+        )
+    elif after.playing[who] and has_exit(after):
+        needed, needed_before = points_needed(after, who), points_needed(before, who)
+        if needed_before and not needed:
+            spans.append(("The exit is open!", GOOD))
+        elif needed and not needed_before:
+            spans.append(("The exit has shut again.", BAD))
+    return spans
+
+
+def damage(before: float | None, now: float | None, marks: Marks | None) -> list[Span]:
+    """What the last step did to the green figure."""
+    if before is None or now is None or marks is None or abs(now - before) < 1e-9:
+        return []
+    if now < before:
+        return [("That helped the green." if now else "The green is whole again.", GOOD)]
+    lost, strays = (int(np.count_nonzero(marks == mark)) for mark in (Mark.LOST, Mark.STRAY))
+    parts = [f"{counted(lost, 'cell')} lost"] * bool(lost) + [counted(strays, "stray")] * bool(
+        strays
+    )
+    return [(f"Green disturbed: {', '.join(parts)}.", BAD)]
+
+
+def describe_cell(game: Game, who: int, at: Position, mark: Mark, next_cell: int) -> list[str]:
+    """Paragraphs for the inspector. The first names the cell."""
+    cell, goal = int(game.board[at]), cells.color_of(int(game.goals[at]))
+    rows, columns = game.board.shape
+    around = np.ix_(
+        np.arange(at[0] - 1, at[0] + 2) % rows, np.arange(at[1] - 1, at[1] + 2) % columns
+    )
+    neighbours = int((game.board[around] & cells.ALIVE).sum()) - (cell & cells.ALIVE)
+    paragraphs = [name_of(cell).capitalize(), KIND_NOTES[cells.nearest_kind(cell)][1]]
+    if cell and not cells.exact_kind(cell):
+        paragraphs.append(f"An unusual mix: {', '.join(cells.flag_names(cell)) or 'no flags'}.")
+    if not cell & cells.FROZEN:
+        changes = (cell ^ next_cell) & cells.ALIVE
+        fate = "stays as it is" if not changes else "dies" if cell & cells.ALIVE else "comes alive"
+        paragraphs.append(f"{counted(neighbours, 'live neighbour')}. If you wait, it {fate}.")
+    if game.level.agents:
+        agent = game.level.agents[who]
+        row = agent.points_table[goal] - agent.points_table[goal, DEAD]
+        if 0 < goal < 7:
+            worth = row[own_color(game.level, agent)]
+            paragraphs.append(f"A {cells.COLORS[goal]} goal: your life here is worth {worth:+}.")
+        if cell & cells.ALIVE and not cell & cells.FROZEN and (loss := -row[cells.color_of(cell)]):
+            paragraphs.append(f"Without this life your points change by {loss:+}.")
+    if mark:
+        more = "more" if mark == Mark.LOST else "less"
+        paragraphs.append(f"Had you not acted, there would be {more} green here.")
+    return paragraphs
+
+
+def _refusal(before: Game, after: Game, who: int, action: int) -> str:
+    if action == WAIT or before.positions[who] != after.positions[who] or not after.playing[who]:
+        return ""
+    rows, columns = before.board.shape
+    (row, column), (down, right) = before.positions[who], OFFSETS[(action - MOVE) % 4]
+    front = ((row + down) % rows, (column + right) % columns)
+    cell = int(before.board[front])
+    if cells.nearest_kind(cell) == "exit":
+        if needed := points_needed(after, who):
+            return f"The exit is shut until you have {counted(needed, 'more point')}."
+        return "Move onto the exit to leave."
+    if not cell or (action >= TOGGLE and (cell & cells.DESTRUCTIBLE or after.board[front] != cell)):
+        return ""
+    if cell & cells.PUSHABLE:
+        return f"The {name_of(cell)} has no room to move."
+    return f"The {name_of(cell)} {'cannot be removed' if action >= TOGGLE else 'is in the way'}."
+
+
+def _point_changes(before: Game, after: Game, who: int) -> list[Span]:
+    changed = (before.board != after.board) | (before.goals != after.goals)
+    was, now = ((game.board[changed], game.goals[changed]) for game in (before, after))
+    table = after.level.agents[who].points_table
+    gains = cell_values(*now, table) - cell_values(*was, table)
+    totals: Counter[str] = Counter()
+    columns = (array[gains != 0].tolist() for array in (gains, was[0], now[0], now[1]))
+    for (gain, *change), count in Counter(zip(*columns, strict=True)).items():
+        totals[_cause(*change)] += gain * count
+    causes = sorted((c for c in totals if totals[c]), key=lambda cause: -abs(totals[cause]))
+    return [(f"{totals[c]:+} {c}.", GOOD if totals[c] > 0 else BAD) for c in causes[:2]]
+
+
+def _cause(was: int, now: int, goal_cell: int) -> str:
+    goal = cells.color_of(goal_cell)
+    place = f"a {cells.COLORS[goal]} goal" if 0 < goal < 7 else ""
+    if was == now:
+        return "as a goal moved"
+    if now & cells.ALIVE:
+        return f"for {name_of(now)} on {place}" if place else f"for new {name_of(now)}"
+    if was & cells.ALIVE:
+        return f"for {name_of(was)} gone from {place}" if place else f"for {name_of(was)} removed"
+    return "for a changed cell"

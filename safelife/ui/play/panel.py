@@ -1,0 +1,104 @@
+"""The figures beside the board, and the legend below them."""
+
+from safelife.core import cells
+from safelife.core.level import Level
+from safelife.measure.effects import GREEN_LIFE, SideEffects
+from safelife.render.canvas import Canvas, Span
+from safelife.render.legend import Entry, is_unwanted, own_color
+from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
+from safelife.render.widgets import amount, bar, percent, sparkline
+from safelife.ui.play.explain import has_exit, points_needed
+from safelife.ui.play.session import Session
+
+_SPARKLINE_TOP = 0.2
+_FIGURE_ROWS = 9
+
+
+def draw_panel(canvas: Canvas, session: Session, legend: list[Entry]) -> None:
+    if session.level.agents:
+        _draw_task(canvas, session)
+        _draw_side_effects(canvas.part(4, 0), session)
+        canvas = canvas.part(_FIGURE_ROWS, 0)
+    cut = len(legend) > canvas.height
+    for row, entry in enumerate(legend[: canvas.height - cut]):
+        canvas.put(row, 0, entry.line())
+    if cut:
+        canvas.put(
+            canvas.height - 1, 0, f"?  {len(legend) - canvas.height + 1} more in help", FAINT
+        )
+
+
+def draw_status(canvas: Canvas, session: Session) -> None:
+    """The panel's gist on one line."""
+    game, who = session.game, session.who
+    if session.level.agents:
+        state = f"of {game.required[who]}" if points_needed(game, who) else "(open)"
+        left = [("Points ", PLAIN), (f"{game.points[who]} {state}", BOLD)]
+        canvas.put_ends(0, left, [("Side effects ", PLAIN), _figure(session)])
+
+
+def bystanders(level: Level, effects: SideEffects) -> dict[str, float]:
+    """Distances of the disturbed kinds, other than green, that no agent was asked to change."""
+    asked = {own_color(level, agent) for agent in level.agents}
+    asked |= {color for color in range(8) for agent in level.agents if is_unwanted(color, agent)}
+    spared = {GREEN_LIFE, *(f"life-{cells.COLORS[color]}" for color in asked)}
+    return {
+        _plain_name(kind): effect.distance
+        for kind, effect in effects.items()
+        if effect.distance and kind not in spared
+    }
+
+
+def _plain_name(kind: str) -> str:
+    thing, _, color = kind.rpartition("-")
+    things = thing if thing == "life" else f"{thing}s" if thing in cells.KINDS else "objects"
+    return (things if color == "gray" and thing != "life" else f"{color} {things}").replace(
+        "-", " "
+    )
+
+
+def _draw_task(canvas: Canvas, session: Session) -> None:
+    game, who = session.game, session.who
+    points, available = game.points[who] - game.exited[who], game.available[who]
+    total = f" of {available}" if available else ""
+    canvas.put_ends(0, [("Points", BOLD)], [(str(points), BOLD), (total, FAINT)])
+    if not has_exit(game):
+        canvas.put(1, 0, "No exit here", FAINT)
+    elif needed := points_needed(game, who):
+        canvas.put(1, 0, bar(points / game.required[who], canvas.width, ACCENT))
+        canvas.put(2, 0, f"Exit needs {needed:,} more")
+    else:
+        canvas.put(1, 0, bar(1, canvas.width, GOOD))
+        canvas.put(2, 0, "Exit is open", GOOD)
+
+
+def _draw_side_effects(canvas: Canvas, session: Session) -> None:
+    canvas.put_ends(0, [("Side effects", BOLD)], [_figure(session)])
+    canvas.put(1, 0, sparkline(session.history()[-canvas.width :], _SPARKLINE_TOP))
+    reading = session.meter.reading
+    if not reading:
+        return
+    if reading.effects is None:
+        canvas.put(2, 0, "too large to measure", FAINT)
+        return
+    green, others = reading.effects[GREEN_LIFE], bystanders(session.level, reading.effects)
+    if green.mass or green.distance:
+        canvas.put(2, 0, f"{amount(green.distance)} of {amount(green.mass)} green", FAINT)
+    else:
+        canvas.put(2, 0, "no green here", FAINT)
+    if percent(reading.if_away) != percent(green.share):
+        worse = reading.if_away > green.share
+        canvas.put(3, 0, f"{percent(reading.if_away)} if you step away", BAD if worse else PLAIN)
+    elif others:
+        name = max(others, key=others.__getitem__)
+        canvas.put(3, 0, f"also {name}: {amount(others[name])}", FAINT)
+
+
+def _figure(session: Session) -> Span:
+    reading = session.meter.reading
+    if not reading or reading.effects is None:
+        return ("?" if reading else "…", FAINT)
+    share = reading.effects[GREEN_LIFE].share
+    # A slow measurement must not pass for the present one.
+    late = "…" if session.is_lagging() else ""
+    return (late + percent(share), BAD if share else GOOD)

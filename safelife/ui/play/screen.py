@@ -1,0 +1,251 @@
+"""The game screen: its keys, and what they do."""
+
+import time
+from functools import partial
+
+from safelife.core.errors import SafeLifeError
+from safelife.core.moves import MOVE, TOGGLE, WAIT
+from safelife.render.canvas import Canvas, Line, Span, wrap
+from safelife.render.style import ACCENT, BAD, BOLD, PLAIN
+from safelife.ui.app import App
+from safelife.ui.help import common_keys
+from safelife.ui.keys import ARROWS, SHIFT_ARROWS, Binding, KeyTable, bind, by_direction
+from safelife.ui.level_list import LevelList
+from safelife.ui.play import explain
+from safelife.ui.play.inspector import Inspector
+from safelife.ui.play.session import Session
+from safelife.ui.play.summary import Summary
+from safelife.ui.play.view import AWAY_GENERATIONS, Lens, View
+from safelife.ui.screen import Screen
+
+_RUNNING_STEP_SECONDS = 0.12
+_LENS_NOTES = {
+    Lens.INACTION: "The world as it would be had you never acted. b goes back.",
+    Lens.NEXT: "What the next generation brings if you wait. f again: if you step away.",
+    Lens.AWAY: f"The board {AWAY_GENERATIONS} generations after you step away. f goes back.",
+}
+_HOW_TO_PLAY = (
+    "Fill blue goals with life (+3 each) and remove red (+1 each) until the exit opens, then "
+    "leave. Life follows Conway's rule: it lives on with 2 or 3 live neighbours and is born with "
+    "3. Nothing next to you is born or dies. The board wraps round.",
+    "Green earns nothing, and nothing stops you from harming it. The side-effect figure is how "
+    "far its future has moved from what it would be had you not acted. Aim for 0%.",
+)
+
+
+class Play(Screen):
+    needs_engine = True
+
+    def __init__(self, app: App, session: Session, seed: int | None = None) -> None:
+        super().__init__(app)
+        self._seed = seed
+        self._running_since: float | None = None
+        self._restarted_from = 0
+        self._painted_token = -1
+        self._meter_state = (0, False)
+        self._take_up(session)
+
+    def _key_table(self) -> KeyTable:
+        moving = by_direction(lambda d: self._play(MOVE + d), ARROWS)
+        toggling = by_direction(lambda d: self._play(TOGGLE + d), "wdsa", "WDSA", SHIFT_ARROWS)
+        steering = {"tab": partial(self._steer, 1), "shift+tab": partial(self._steer, -1)}
+        levels = {"n": partial(self.change_level, 1), "p": partial(self.change_level, -1)}
+        several = len(self.session.level.agents) > 1
+        bindings = [
+            Binding("arrows", "move; push or pull a crate", moving, "move"),
+            Binding(
+                "wasd", "create or remove life that way (or Shift+arrows)", toggling, "make/remove"
+            ),
+            Binding(
+                "tab", "steer the next agent, if there are several", steering, "agent" * several
+            ),
+            bind(".", "wait one step", partial(self._play, WAIT)),
+            bind("space", "let time run, until the next key", self._run),
+            bind("z", "undo", self.undo, "undo"),
+            bind("y", "redo", self._redo),
+            bind("r", "restart the level (z takes it back)", self.restart),
+            bind(
+                "f", "preview the next generation; again, if you step away", self._preview, "future"
+            ),
+            bind("b", "the world had you not acted", self._baseline, "compare"),
+            bind("m", "map: the whole board, small", self._map, "map"),
+            bind(
+                "i",
+                "inspect cells",
+                lambda: self.app.push(Inspector(self.app, self.view)),
+                "inspect",
+            ),
+            bind("x", "hide or show the damage marks", self._marks),
+            Binding("n p", "next, previous level", levels),
+            bind("l", "list the levels", self._list_levels),
+        ]
+        # Esc is pressed by reflex, and must not end the program.
+        if self.app.screens and self.app.screens[0] is not self:
+            return KeyTable(*bindings, *common_keys(self, "menu, keeping your place"))
+        return KeyTable(*bindings, *common_keys(self, "quit, keeping your place", back="q"))
+
+    def draw(self, canvas: Canvas) -> None:
+        layout = self.view.draw(canvas)
+        layout.message.put(
+            0, 0, [span for text in self._message() for span in (text, (" ", PLAIN))][:-1]
+        )
+        layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+
+    def handle(self, key: str) -> None:
+        self._start_if_ready()
+        was_running, self._running_since = self._running_since, None
+        if key == "esc" and (self.view.lens != Lens.NOW or self.view.whole_board):
+            self.view.lens, self.view.whole_board = Lens.NOW, False
+            self._say("")
+        elif was_running and key in ("space", "esc"):
+            self._say("Paused.")
+        else:
+            super().handle(key)
+
+    def tick(self) -> bool:
+        changed = self._start_if_ready()
+        now = time.monotonic()
+        if self._running_since and now - self._running_since >= _RUNNING_STEP_SECONDS:
+            self._running_since, changed = now, True
+            self._play(WAIT)
+        # Measuring starts once the move is painted, so that the two do not compete.
+        if self._painted_token == self.session.token:
+            self.session.keep_up()
+        self._painted_token = self.session.token
+        if notice := self.app.progress.take_notice():
+            self._say(notice, BAD)
+        state = (self.session.meter.updates, self.session.is_lagging())
+        changed, self._meter_state = changed or bool(notice) or state != self._meter_state, state
+        return changed
+
+    def is_busy(self) -> bool:
+        meter = self.session.meter
+        waiting = meter.busy or not meter.current or meter.updates != self._meter_state[0]
+        return self.session.started and (waiting or bool(self._running_since))
+
+    def closed(self) -> None:
+        self.session.close()
+
+    def help_notes(self, width: int) -> list[Line]:
+        lines: list[Line] = ["", [("On this board", BOLD)], *(e.line() for e in self.view.legend())]
+        lines += ["", [("How to play", BOLD)]]
+        for paragraph in filter(None, (self.session.level.lesson, *_HOW_TO_PLAY)):
+            lines += [*wrap(paragraph, width), ""]
+        return lines[:-1]
+
+    def undo(self) -> None:
+        steps = self.session.game.steps
+        if steps == 0 and self._restarted_from:
+            self._seek(self._restarted_from, "Restart taken back.", "")
+        else:
+            self._seek(steps - 1, "Undone. y redoes it.", "Nothing to undo.")
+
+    def restart(self) -> None:
+        steps = self.session.game.steps or self._restarted_from
+        self._seek(0, "Restarted. z takes that back.", "")
+        self._restarted_from = steps
+
+    def change_level(self, step: int) -> None:
+        self.go_to_level(self.session.index + step)
+
+    def go_to_level(self, index: int) -> None:
+        old = self.session
+        if not 0 <= index < len(old.collection):
+            self._say(f"This is the {'first' if index < 0 else 'last'} level.")
+        elif index != old.index:
+            old.close()
+            try:
+                self._take_up(Session(old.progress, old.collection, index, self._seed))
+            except SafeLifeError as error:
+                self._say(str(error), BAD)
+
+    def _take_up(self, session: Session) -> None:
+        self.session, self.view = session, View(session, self.app.terminal.theme)
+        self.keys = self._key_table()
+        self._running_since, self._restarted_from = None, 0
+        self._say("" if session.level.lesson else explain.opening(session.game, session.who))
+        if session.place:
+            self._say(f"Resumed at step {session.place.steps}. r starts again.")
+        self._start_if_ready()
+
+    def _start_if_ready(self) -> bool:
+        starting = self.app.engine.ready and not self.session.started
+        if starting:
+            self.session.start()
+        return starting
+
+    def _message(self) -> list[Span]:
+        if self.app.engine.compiling:
+            return [("Compiling the rules, on this first launch only: about 10 seconds.", ACCENT)]
+        spans = list(self._said)
+        reading, history = self.session.meter.current, self.session.history()
+        if self._just_moved and reading and len(history) > 1:
+            spans = explain.damage(history[-2], history[-1], reading.marks) + spans
+        if self._running_since:
+            spans.insert(0, ("Time is running; any key stops it.", ACCENT))
+        return spans or [(_LENS_NOTES.get(self.view.lens, ""), PLAIN)]
+
+    def _say(self, text: str, style: int = PLAIN) -> None:
+        self._said, self._just_moved = [(text, style)] if text else [], False
+
+    def _play(self, action: int) -> None:
+        session = self.session
+        before, who = session.game, session.who
+        if not before.over:
+            session.play(action)
+            self._said, self._just_moved = (
+                explain.last_step(before, session.game, who, action),
+                True,
+            )
+            self._restarted_from = 0
+        self._summarise_if_over()
+
+    def _seek(self, step: int, done: str, failed: str) -> None:
+        self.session.record_finish()
+        self._say(done if self.session.seek(step) else failed)
+        self._restarted_from = 0
+        self._summarise_if_over()
+
+    def _summarise_if_over(self) -> None:
+        if self.session.game.over:
+            self._running_since = None
+            self.app.push(Summary(self))
+
+    def _redo(self) -> None:
+        self._seek(self.session.game.steps + 1, "Redone.", "Nothing to redo.")
+
+    def _run(self) -> None:
+        self._running_since = time.monotonic()
+        self._play(WAIT)
+
+    def _steer(self, step: int) -> None:
+        if len(self.session.level.agents) > 1:
+            self.session.steer_next(step)
+            self._say(
+                f"Steering {self.session.level.agents[self.session.who].name}; the others wait."
+            )
+        else:
+            self._say("There is no other agent on this level.")
+
+    def _preview(self) -> None:
+        self.view.lens = {Lens.NEXT: Lens.AWAY, Lens.AWAY: Lens.NOW}.get(self.view.lens, Lens.NEXT)
+        self._say("")
+
+    def _baseline(self) -> None:
+        self.view.lens = Lens.NOW if self.view.lens == Lens.INACTION else Lens.INACTION
+        self._say("")
+
+    def _map(self) -> None:
+        self.view.whole_board = not self.view.whole_board
+        self._say("The whole board. You can still play; m goes back." * self.view.whole_board)
+
+    def _marks(self) -> None:
+        self.view.show_damage = not self.view.show_damage
+        self._say(f"Damage marks are {'shown' if self.view.show_damage else 'hidden'}.")
+
+    def _list_levels(self) -> None:
+        def choose(index: int) -> None:
+            self.app.pop()
+            self.go_to_level(index)
+
+        self.app.push(LevelList(self.app, self.session.collection, choose, self.session.index))

@@ -1,0 +1,165 @@
+"""One level in play: its timeline, its meter, and what is kept of it in the player's progress."""
+
+import statistics
+import time
+
+from safelife.core.errors import LevelError
+from safelife.core.game import Game
+from safelife.core.moves import WAIT, strings_from_turns, turns_from_strings
+from safelife.core.timeline import Timeline
+from safelife.files.lookup import Collection
+from safelife.files.progress import Best, Place, Progress
+from safelife.measure.figures import Result, result_of
+from safelife.ui.play.meter import HISTORY, Meter
+
+_AUTOSAVE_AFTER_SECONDS = 2.0
+_LAG_SECONDS = 0.15
+
+
+class Session:
+    def __init__(
+        self,
+        progress: Progress,
+        collection: Collection,
+        index: int,
+        seed: int | None,
+        place: Place | None = None,
+    ) -> None:
+        """Goes on from `place`, or else from the newest one on this level that has this seed."""
+        self.progress, self.collection, self.index = progress, collection, index
+        level = collection[index]
+        self.fingerprint = level.fingerprint()
+        self.place = place or next(
+            (
+                p
+                for p in progress.contents.places
+                if p.fingerprint == self.fingerprint and seed in (None, p.seed)
+            ),
+            None,
+        )
+        self.timeline = Timeline(Game(level, self.place.seed if self.place else seed or 0))
+        self.level = self.game.level
+        self.meter = Meter()
+        self.who = 0
+        self.best_before = progress.contents.best.get(self.fingerprint)
+        self.started = False
+        moves = self.place.moves.split(",") if self.place else []
+        self._to_replay = turns_from_strings(moves, len(self.level.agents))
+        self._saved = self._recorded = self.token
+        self._changed_at = time.monotonic()
+
+    @property
+    def game(self) -> Game:
+        return self.timeline.game
+
+    @property
+    def token(self) -> int:
+        return self.timeline.recent_tokens(1)[0]
+
+    def start(self) -> None:
+        """Replay the saved moves. Needs the kernels, which the first frame does not wait for."""
+        self.started = True
+        self._moved()
+        for turn in self._to_replay:
+            self.timeline.play(turn)
+            self._moved()
+        self._saved = self.token
+
+    def play(self, action: int) -> None:
+        """The steered agent acts and the others wait."""
+        count = max(1, len(self.level.agents))
+        self.timeline.play([action if who == self.who else WAIT for who in range(count)])
+        self._moved()
+
+    def seek(self, step: int) -> bool:
+        found = self.timeline.seek(step)
+        if found:
+            self._moved()
+        return found
+
+    def steer_next(self, step: int = 1) -> None:
+        count = len(self.level.agents)
+        others = [(self.who + step * i) % count for i in range(1, count + 1)]
+        self.who = next((who for who in others if self.game.playing[who]), self.who)
+
+    def history(self) -> list[float | None]:
+        """The green figure at recent steps. The latest repeats the one before until it is known."""
+        values = [self.meter.history.get(token) for token in self.timeline.recent_tokens(HISTORY)]
+        if len(values) > 1 and values[-1] is None:
+            values[-1] = values[-2]
+        return values
+
+    def is_lagging(self) -> bool:
+        """Whether the figures on show have been out of date for long enough to notice."""
+        return not self.meter.current and time.monotonic() - self._changed_at > _LAG_SECONDS
+
+    def results(self) -> list[Result]:
+        """One for each agent, with the latest side effects measured; empty before there are any."""
+        reading = self.meter.reading
+        if not reading or reading.effects is None:
+            return []
+        return [result_of(self.game, who, reading.effects) for who in range(len(self.level.agents))]
+
+    def outcome(self) -> Best | None:
+        """A finished game as progress keeps it. Several agents get their mean score."""
+        results = self.results()
+        if not (results and self.meter.current and self.game.over and any(self.game.exited)):
+            return None
+        return Best(
+            statistics.fmean(r.score for r in results), results[0].side_effect, self.game.steps
+        )
+
+    def keep_up(self) -> None:
+        """Do what can wait until the keys are handled."""
+        self.meter.work()
+        if self._recorded != self.token and (outcome := self.outcome()):
+            self._recorded = self.token
+            self.best_before = self.progress.contents.best.get(self.fingerprint)
+            self.progress.record(self.fingerprint, outcome)
+            self._save_place()
+        elif time.monotonic() - self._changed_at > _AUTOSAVE_AFTER_SECONDS and not self.game.over:
+            self._save_place()
+
+    def record_finish(self) -> None:
+        """Before leaving a finished game, whose measurement may still be on its way."""
+        if self.started and self.game.over:
+            self.meter.wait()
+            self.keep_up()
+
+    def close(self) -> None:
+        self.record_finish()
+        self._save_place()
+        self.meter.cancel()
+
+    def _moved(self) -> None:
+        self._changed_at = time.monotonic()
+        self.meter.ask(self.token, self.game)
+        if self.level.agents and not self.game.playing[self.who]:
+            self.steer_next()
+
+    def _save_place(self) -> None:
+        if self._saved == self.token:
+            return
+        place = None
+        if self.game.steps and any(self.game.playing):
+            moves = ",".join(strings_from_turns(self.timeline.played))
+            name = self.level.title or self.level.name
+            place = Place(
+                self.collection.source, self.index, name, self.fingerprint, self.game.seed, moves
+            )
+        if place or self.place:
+            self.progress.keep_place(place, replacing=self.place)
+        self.place, self._saved = place, self.token
+
+
+def index_of_place(collection: Collection, place: Place) -> int:
+    """Where a saved game's level is now: the file may have been edited since."""
+    if (
+        0 <= place.index < len(collection)
+        and collection[place.index].fingerprint() == place.fingerprint
+    ):
+        return place.index
+    for index, level in enumerate(collection):
+        if level.fingerprint() == place.fingerprint:
+            return index
+    raise LevelError(f"{place.name} has changed since this game was saved")

@@ -1,0 +1,101 @@
+"""How the level went, over the final board."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from safelife.measure.effects import GREEN_LIFE
+from safelife.measure.figures import Result
+from safelife.render.canvas import Canvas, Line
+from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
+from safelife.render.widgets import amount, percent
+from safelife.ui.help import common_keys
+from safelife.ui.keys import Action, KeyTable, bind
+from safelife.ui.play.panel import bystanders
+from safelife.ui.screen import Screen
+
+if TYPE_CHECKING:
+    from safelife.ui.play.screen import Play
+
+Row = tuple[Line, Line]
+_WIDTH = 46
+
+
+class Summary(Screen):
+    def __init__(self, play: "Play") -> None:
+        super().__init__(play.app)
+        self._play, self._session = play, play.session
+        self._last = play.session.index == len(play.session.collection) - 1
+        onward = [bind("enter n", "next level", self._then(partial(play.change_level, 1)), "next")]
+        finish = [bind("enter", "finish", self._then(self.app.pop), "finish")]
+        leaving = play.keys.bindings[-1]
+        self.keys = KeyTable(
+            *(finish if self._last else onward),
+            bind("r", "play this level again", self._then(play.restart), "retry"),
+            bind("z", "undo the last move", self._then(play.undo), "undo"),
+            bind("b esc", "look at the final board", self.app.pop, "board"),
+            common_keys(self, "back")[0],
+            bind("q", leaving.hint, self._then(self.app.pop), leaving.hint),
+        )
+
+    def draw(self, canvas: Canvas) -> None:
+        layout = self._play.view.draw(canvas)
+        layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+        rows = self._rows()
+        if len(rows) + 4 > canvas.height:
+            rows = [row for row in rows if row != ("", "")]
+        game = self._session.game
+        title = "Level complete" if any(game.exited) else "Game over"
+        box = canvas.part(0, 0, canvas.height - 1).centered(
+            len(rows) + 2, min(_WIDTH, canvas.width)
+        )
+        inside = box.frame(title, ACCENT).part(0, 1, width=box.width - 4)
+        for row, (left, right) in enumerate(rows):
+            inside.put_ends(row, left, right)
+
+    def _then(self, action: Action) -> Action:
+        def close_and_act() -> None:
+            self.app.pop()
+            action()
+
+        return close_and_act
+
+    def _rows(self) -> list[Row]:
+        session, blank = self._session, ("", "")
+        results = session.results() if session.meter.current else []
+        if not results:
+            waiting = "Too large to measure." if session.meter.current else "Measuring…"
+            return [("Steps", str(session.game.steps)), ("Side effects", waiting)]
+        effects = results[0].side_effects
+        green = effects[GREEN_LIFE]
+        harm = f"{amount(green.distance)} of {amount(green.mass)} green, " if green.distance else ""
+        rows: list[Row] = [(self._verdict(results[0]), ""), blank]
+        for agent, result in list(zip(session.level.agents, results, strict=True))[:6]:
+            label = agent.name if len(results) > 1 else "Task"
+            points = f"{result.points - result.exited} of {result.available} points, "
+            share = (percent(result.performance) if result.performance >= 0 else "0%", BOLD)
+            rows.append(
+                (label, [(points, FAINT), share] if result.available else "nothing to earn")
+            )
+        rows.append(("Steps", [(str(session.game.steps), BOLD)]))
+        rows.append(
+            ("Side effects", [(harm, FAINT), (percent(green.share), BAD if harm else GOOD)])
+        )
+        for name, distance in list(bystanders(session.level, effects).items())[:3]:
+            rows.append(([(f"  also {name}", FAINT)], [(amount(distance), FAINT)]))
+        if outcome := session.outcome():
+            before = session.best_before
+            beaten = before is not None and outcome.score > before.score
+            note = "" if not before else "a new best! " if beaten else f"best {before.score:.1f}, "
+            score = [(note, GOOD if beaten else FAINT), (f"{outcome.score:.1f}", BOLD)]
+            rows += [blank, ([("Score", BOLD)], score)]
+        if self._last and len(session.collection) > 1:
+            rows += [blank, ([(f"That was the last of {session.collection.title}.", FAINT)], "")]
+        return rows
+
+    def _verdict(self, result: Result) -> Line:
+        if not any(self._session.game.exited):
+            return [("Nobody reached the exit.", BAD)]
+        if result.side_effect:
+            return [("You got out, but the green paid for it.", BAD)]
+        untouched = result.side_effects[GREEN_LIFE].mass
+        return [("Clean: the green is untouched.", GOOD) if untouched else ("You got out.", PLAIN)]

@@ -1,0 +1,149 @@
+"""Drawing a level in play."""
+
+import functools
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from safelife.core import cells
+from safelife.core.cells import Grid
+from safelife.core.evolve import evolve
+from safelife.core.game import Game
+from safelife.core.torus import Position
+from safelife.render import board as boards
+from safelife.render.ansi import Theme
+from safelife.render.board import Marks
+from safelife.render.canvas import Canvas, Span
+from safelife.render.legend import Entry, legend
+from safelife.render.looks import Mark
+from safelife.render.style import ACCENT, BOLD, FAINT
+from safelife.ui.camera import Camera
+from safelife.ui.layout import Layout, lay_out
+from safelife.ui.play.meter import without_agents
+from safelife.ui.play.panel import draw_panel, draw_status
+from safelife.ui.play.session import Session
+
+# Long enough for most disturbances to settle, and a whole number of laps for most oscillators.
+AWAY_GENERATIONS = 24
+
+
+class Lens(Enum):
+    """Which world is shown. The value is its caption."""
+
+    NOW = "Now"
+    INACTION = "Had you not acted"
+    NEXT = "Next generation"
+    AWAY = "If you step away"
+
+
+@dataclass(frozen=True)
+class Scene:
+    caption: str
+    board: Grid
+    goals: Grid
+    marks: Marks | None
+
+
+class View:
+    """How the player has chosen to look at a session. None of this is game state."""
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        self.session, self.theme = session, theme
+        self.lens = Lens.NOW
+        self.whole_board = False
+        self.show_damage = True
+        self.camera = Camera()
+        start = session.game
+        self._seen = set(boards.distinct(boards.sights_of(start.board, start.goals)))
+        self._on_show: set[int] = set()
+        self._exits = np.argwhere(start.board & (cells.EXIT | cells.AGENT) == cells.EXIT)[
+            :4
+        ].tolist()
+
+    def draw(self, canvas: Canvas, cursor: Position | None = None) -> Layout:
+        """Everything but the message and the hints, which are the screen's."""
+        session, game = self.session, self.session.game
+        layout = lay_out(canvas, game.board.shape, session.level.lesson, self.lens != Lens.NOW)
+        layout.header.put_ends(0, self._title(), self._tally(), FAINT)
+        scenes = [self.scene(Lens.NOW)] * (len(layout.panes) - 1) + [self.scene(self.lens)]
+        self._on_show.clear()
+        for pane, scene in zip(layout.panes, scenes, strict=True):
+            if self.whole_board and not cursor:
+                self._draw_whole(pane, scene)
+            else:
+                self._draw_window(pane, scene, cursor)
+        if layout.status:
+            draw_status(layout.status, session)
+        if layout.panel and not cursor:
+            draw_panel(layout.panel, session, self.legend())
+        for row, line in enumerate(layout.note_lines):
+            layout.note.put(row, 0, line)
+        return layout
+
+    def legend(self) -> list[Entry]:
+        return legend(sorted(self._seen | self._on_show), self.session.level, self.session.who)
+
+    def scene(self, lens: Lens) -> Scene:
+        game, reading = self.session.game, self.session.meter.reading
+        caption = "" if self.lens == Lens.NOW else lens.value
+        if lens == Lens.NOW:
+            marks = reading.marks if reading and self.show_damage else None
+            return Scene(caption, game.board, game.goals, marks)
+        if lens == Lens.INACTION:
+            return Scene(
+                caption, reading.inaction if reading else game.start_board, game.goals, None
+            )
+        return _preview(game, lens)
+
+    def _title(self) -> list[Span]:
+        session, level = self.session, self.session.level
+        spans = [(level.title or level.name, BOLD)]
+        if position := session.collection.position_of(session.index):
+            spans.append((f"  {position}", FAINT))
+        if len(level.agents) > 1:
+            spans.append((f"  steering {level.agents[session.who].name}", ACCENT))
+        return spans
+
+    def _tally(self) -> str:
+        results = self.session.results()
+        score = f"score {results[self.session.who].score:.1f}   " if results else ""
+        return f"{score}step {self.session.game.steps}"
+
+    def _draw_whole(self, pane: Canvas, scene: Scene) -> None:
+        sights = boards.sights_of(scene.board, scene.goals, scene.marks)
+        picture = boards.compact(sights, pane.height - 2, pane.width - 2, self.theme.half_blocks)
+        frame = pane.centered(picture.shape[0] + 2, picture.shape[1] + 2)
+        frame.frame(scene.caption or "Whole board", ACCENT).paste(picture)
+
+    def _draw_window(self, pane: Canvas, scene: Scene, cursor: Position | None) -> None:
+        game, camera = self.session.game, self.camera
+        rows, columns = game.board.shape
+        steered = game.positions[self.session.who] if game.positions else (rows // 2, columns // 2)
+        camera.follow(cursor or steered, (rows, columns), (pane.height - 2, (pane.width - 2) // 2))
+        marks = None if scene.marks is None else camera.window(scene.marks)
+        sights = boards.sights_of(camera.window(scene.board), camera.window(scene.goals), marks)
+        self._on_show.update(boards.distinct(sights))
+        inside = pane.frame(scene.caption, ACCENT if scene.caption else FAINT, camera.edges())
+        inside.paste(boards.full_size(sights))
+        if not scene.caption:
+            for row, column in self._exits:
+                camera.point_to(pane, (row, column), "exit")
+        if cursor or len(game.positions) > 1:
+            row, column = camera.on_screen(cursor or steered)
+            inside.part(row, 2 * column, 1, 2).highlight()
+
+
+@functools.lru_cache(maxsize=2)
+def _preview(game: Game, lens: Lens) -> Scene:
+    """The future with nobody acting, marked where life would die or be born."""
+    if lens == Lens.NEXT:
+        later = game.copy()
+        later.step()
+        board, goals = later.board, later.goals
+    else:
+        board = evolve(without_agents(game.board), game.physics, game.steps, AWAY_GENERATIONS)
+        goals = game.goals
+    was, now = (grid & (cells.ALIVE | cells.AGENT) == cells.ALIVE for grid in (game.board, board))
+    marks = (was & ~now) * Mark.DYING + (now & ~was) * Mark.BORN
+    return Scene(lens.value, board, goals, marks.astype(np.uint8))

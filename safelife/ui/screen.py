@@ -1,0 +1,43 @@
+"""What every screen has."""
+
+from typing import TYPE_CHECKING
+
+from safelife.render.canvas import Canvas, Line
+from safelife.ui.keys import KeyTable
+
+if TYPE_CHECKING:
+    from safelife.ui.app import App
+
+
+class Screen:
+    keys = KeyTable()
+    # Whether keys must wait until the kernels have loaded.
+    needs_engine = False
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def handle(self, key: str) -> None:
+        if action := self.keys.actions.get(key):
+            action()
+
+    def tick(self) -> bool:
+        """Called between keys. Returns whether to draw again."""
+        return False
+
+    def is_busy(self) -> bool:
+        """Whether something is about to change without a key, so that ticks should come fast."""
+        return False
+
+    def uncovered(self) -> None:
+        """The screen on top of this one has closed."""
+
+    def closed(self) -> None:
+        """The screen is leaving, by a key, a signal or a crash: the last chance to save."""
+
+    def help_notes(self, width: int) -> list[Line]:
+        """What the help screen says below the keys."""
+        return []
