@@ -6,12 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from safelife.render import style as styles
-from safelife.render.canvas import CODE_MASK, STYLE_SHIFT, WIDE_TAIL, Canvas, Glyphs
+from safelife.render.canvas import (
+    CODE_MASK,
+    STYLE_SHIFT,
+    WIDE_TAIL,
+    Canvas,
+    Glyphs,
+    without_broken_characters,
+)
 from safelife.render.style import Ink, Style
 
 _ASCII = str.maketrans(
-    "█▒━▐▌▀·▲►▼◄╭╮╰╯─│╌╎…▁▂▃▄▅▆▇✓×",
-    '#%=OO".^>v<++++-|.:~_.,-=+*vx',
+    "█▒━▀·▲►▼◄╭╮╰╯─│╌╎…▁▂▃▄▅▆▇✓×",
+    '#%=".^>v<++++-|.:~_.,-=+*vx',
 )
 RESET = "\x1b[m"
 
@@ -40,7 +47,7 @@ class Encoder:
     def lines(self, canvas: Canvas) -> str:
         """The whole canvas, as lines to print."""
         lines = []
-        for row in canvas.cells:
+        for row in without_broken_characters(canvas.cells):
             used = np.flatnonzero(row != ord(" "))
             text, style = self._run(row[: used[-1] + 1 if used.size else 0].tolist(), styles.PLAIN)
             lines.append(text + self._switch(style, styles.PLAIN))
@@ -48,6 +55,7 @@ class Encoder:
 
     def changes(self, before: Glyphs, after: Glyphs) -> str:
         """What turns one screen into the other. Starts and ends in the plain style."""
+        before, after = without_broken_characters(before), without_broken_characters(after)
         changed = before != after
         # A double-width character is written whole, whichever half of it changed.
         changed[:, :-1] |= changed[:, 1:] & (after[:, 1:] & CODE_MASK == WIDE_TAIL)

@@ -14,8 +14,9 @@ from safelife.render.style import CURSOR, FAINT, PLAIN, Style
 # Each entry is one screen column: a code point, with a style above it.
 Glyphs = NDArray[np.uint64]
 STYLE_SHIFT = 32
-CODE_MASK = (1 << STYLE_SHIFT) - 1
-WIDE_TAIL = 0  # the second column of a double-width character
+WIDE_HEAD = 1 << 31  # set in the first column of a double-width character...
+WIDE_TAIL = 0  # ...and the code in its second
+CODE_MASK = WIDE_HEAD - 1
 BLANK = ord(" ")
 
 Span = tuple[str, Style]
@@ -27,7 +28,8 @@ def glyphs(text: str, style: Style = PLAIN) -> Glyphs:
     """All text reaches the screen through here, so control characters never do."""
     codes: list[int] = []
     for character in printable(text[:2000]):
-        codes += [ord(character), WIDE_TAIL][: max(0, wcwidth(character))]
+        width = wcwidth(character)
+        codes += [ord(character) | WIDE_HEAD, WIDE_TAIL] if width == 2 else [ord(character)] * width
     return np.array(codes, np.uint64) | np.uint64(style << STYLE_SHIFT)
 
 
@@ -35,6 +37,17 @@ def line_glyphs(line: Line, style: Style = PLAIN) -> Glyphs:
     if isinstance(line, str):
         return glyphs(line, style)
     return np.concatenate([glyphs(*p) if isinstance(p, tuple) else p for p in line] or [glyphs("")])
+
+
+def without_broken_characters(cells: Glyphs) -> Glyphs:
+    """Blanks what is left of any double-width character that has been half drawn over."""
+    heads, tails = cells & WIDE_HEAD != 0, cells & CODE_MASK == WIDE_TAIL
+    if not (heads.any() or tails.any()):
+        return cells
+    whole = heads[:, :-1] & tails[:, 1:]
+    heads[:, :-1] ^= whole
+    tails[:, 1:] ^= whole
+    return np.where(heads | tails, np.uint64(BLANK), cells)
 
 
 @functools.lru_cache(maxsize=64)
@@ -73,8 +86,7 @@ class Canvas:
             return column
         if len(drawn) > room:
             drawn = drawn[:room].copy()
-            cut = -2 if room > 1 and drawn[-1] & CODE_MASK == WIDE_TAIL else -1
-            drawn[cut:] = drawn[cut:] >> STYLE_SHIFT << STYLE_SHIFT | ord("…")
+            drawn[-1] = drawn[-1] >> STYLE_SHIFT << STYLE_SHIFT | ord("…")
         self.cells[row, column : column + len(drawn)] = drawn
         return column + len(drawn)
 
@@ -100,12 +112,13 @@ class Canvas:
             self.put(0, 0, f"╭{edges[0] * (self.width - 2)}╮", style)
             self.put(self.height - 1, 0, f"╰{edges[0] * (self.width - 2)}╯", style)
             if title:
-                self.part(0, 2, 1, self.width - 4).put(0, 0, f" {title} ", style)
+                top = self.part(0, 1, 1, self.width - 2)
+                top.put(0, len(title) + 3 < top.width, f" {title} ", style)
         return self.part(1, 1, self.height - 2, self.width - 2)
 
     def highlight(self) -> None:
         """Show what is here as under a cursor."""
-        self.cells[:] = self.cells & CODE_MASK | CURSOR << STYLE_SHIFT
+        self.cells[:] = self.cells & (CODE_MASK | WIDE_HEAD) | CURSOR << STYLE_SHIFT
 
     def text(self) -> str:
         """The characters alone."""

@@ -33,8 +33,8 @@ _GROUNDS = (
     *(Ink.GROUND, Ink.RED_GROUND, Ink.GREEN_GROUND, Ink.YELLOW_GROUND),
     *(Ink.BLUE_GROUND, Ink.MAGENTA_GROUND, Ink.CYAN_GROUND, Ink.BUFFER),
 )
-_LIFE = ("▐▌", "><", "()", "**", "==", "&&", "~~", "$$")
-_HARD_LIFE = ("▐#", "}{", "{}", "*#", "=#", "&#", "~#", "$#")
+_LIFE = ("OO", "><", "()", "**", "==", "&&", "~~", "$$")
+_HARD_LIFE = ("O#", "}{", "{}", "*#", "=#", "&#", "~#", "$#")
 _EMPTY = (" ·", "[r", "[g", "[y", "[]", "[m", "[c", "  ")
 _AGENT = ("@▲", "@►", "@▼", "◄@")
 # The ink is for the gray kind; a coloured one takes its colour.
@@ -59,13 +59,11 @@ def look_of(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Lo
     ink, ground, on_goal = _INKS[color], _GROUNDS[goal_color], goal_color not in (_NO_GOAL, _BUFFER)
     emphasis = BOLD | (REVERSE if kind in _SOLID else 0) | (UNDERLINE if on_goal else 0)
     if kind == "empty":
-        text, ink, emphasis = _EMPTY[goal_color], _INKS[goal_color] if on_goal else Ink.DOT, 0
+        text, ink, emphasis = _EMPTY[goal_color], Ink.GOAL if on_goal else Ink.DOT, 0
     elif kind == "agent":
         text, ink = _AGENT[cells.facing_of(cell)], ink if color else Ink.WHITE
     elif kind == "exit":
-        text, ink, emphasis = (
-            ("EX", Ink.CYAN, BOLD | REVERSE) if color else ("ex", Ink.CYAN, BOLD)
-        )
+        text, ink, emphasis = ("EX", Ink.CYAN, BOLD | REVERSE) if color else ("ex", Ink.CYAN, BOLD)
     elif kind in _THINGS:
         text, ink = _THINGS[kind][0], ink if color else _THINGS[kind][1]
         emphasis = 0 if kind in ("wall", "crate") else emphasis

@@ -18,7 +18,7 @@ class Ink(Enum):
     FAINT = (244, None)
     GOOD = (35, 2)
     BAD = (166, 1)
-    ACCENT = (32, 6)
+    ACCENT = (32, 12)
     # Grounds
     GROUND = (232, 0)
     BUFFER = (234, 0)
@@ -31,6 +31,7 @@ class Ink(Enum):
     # Things on the board
     BLACK = (16, 0)
     DOT = (238, 8)
+    GOAL = (153, 15)
     STONE = (242, 8)
     WOOD = (137, 3)
     GRAY = (252, 7)

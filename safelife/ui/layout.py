@@ -14,6 +14,7 @@ _NOTE_LINES = 3
 @dataclass(frozen=True)
 class Layout:
     header: Canvas
+    stage: Canvas  # all the room that the panes may use
     panes: list[Canvas]  # with room for their frames
     panel: Canvas | None  # dropped on a narrow screen...
     status: Canvas | None  # ...where this one line stands in for it
@@ -47,11 +48,13 @@ def lay_out(
 
     page = canvas.centered(above + body_height + below, width)
     body = page.part(above, 0, body_height)
-    stage = body.part(0, 0, width=width - beside).centered(board[0] + 2, body_width - beside)
+    stage = body.part(0, 0, width=width - beside)
+    boards = stage.centered(board[0] + 2, body_width - beside)
     foot = page.part(above + body_height, 0)
     return Layout(
         header=page.part(0, 0, 1),
-        panes=[stage.part(0, i * (pane_width + 1), width=pane_width) for i in range(count)],
+        stage=stage,
+        panes=[boards.part(0, i * (pane_width + 1), width=pane_width) for i in range(count)],
         panel=body.part(1, width - PANEL_WIDTH) if beside else None,
         status=None if beside else page.part(1, 0, 1),
         message=foot.part(0, 0, 1),

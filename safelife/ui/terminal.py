@@ -1,6 +1,7 @@
 """The terminal: its modes, its keys, and painting it. blessed's one home."""
 
 import contextlib
+import locale
 import os
 import sys
 from collections.abc import Iterator
@@ -45,6 +46,12 @@ class _QuietTerminal(blessed.Terminal):
         return ""
 
 
+def _speaks_utf8() -> bool:
+    # Python writes UTF-8 in the C locale too, which the terminal has not promised to understand.
+    plain_locale = locale.setlocale(locale.LC_CTYPE) in ("C", "POSIX")
+    return (sys.stdout.encoding or "").lower() == "utf-8" and not plain_locale
+
+
 class Terminal:
     def __init__(self, ascii_only: bool = False, color: bool = True) -> None:
         self._term = term = _QuietTerminal()
@@ -52,7 +59,7 @@ class Terminal:
         wanted = term.number_of_colors if styled and color and not os.environ.get("NO_COLOR") else 0
         self.theme = Theme(
             colors=max(count for count in (0, 8, 16, 256) if count <= wanted),
-            ascii=ascii_only or (sys.stdout.encoding or "").lower() != "utf-8",
+            ascii=ascii_only or not _speaks_utf8(),
             emphasis=styled,
         )
         self._encoder = Encoder(self.theme)

@@ -45,9 +45,9 @@ class Summary(Screen):
             rows = [row for row in rows if row != ("", "")]
         game = self._session.game
         title = "Level complete" if any(game.exited) else "Game over"
-        box = canvas.part(0, 0, canvas.height - 1).centered(
-            len(rows) + 2, min(_WIDTH, canvas.width)
-        )
+        roomy = layout.stage.height >= len(rows) + 2 and layout.stage.width >= _WIDTH
+        space = layout.stage if roomy else canvas.part(0, 0, canvas.height - 1)
+        box = space.centered(len(rows) + 2, min(_WIDTH, space.width))
         inside = box.frame(title, ACCENT).part(0, 1, width=box.width - 4)
         for row, (left, right) in enumerate(rows):
             inside.put_ends(row, left, right)

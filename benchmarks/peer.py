@@ -1,0 +1,70 @@
+"""The original's side of the benchmark. run.py starts this with the original's interpreter."""
+
+import json
+import subprocess
+import sys
+from itertools import islice
+from pathlib import Path
+
+import workloads as w
+
+from safelife import render_text, speedups
+from safelife.level_iterator import SafeLifeLevelIterator
+from safelife.safelife_game import SafeLifeGame
+from safelife.side_effects import side_effect_score
+
+
+def games(folder: Path, suite: str, count: int) -> list:
+    loaded = islice(SafeLifeLevelIterator(str(folder / suite), num_workers=0), count)
+    # On NumPy 1.23 a freshly loaded game loses its agent at the first move; a reloaded one doesn't.
+    return [SafeLifeGame.loaddata(game.serialize()) for game in loaded]
+
+
+def advance(folder: Path) -> w.Figures:
+    figures = {}
+    for suite in w.ADVANCE_SUITES:
+        boards = [game.board for game in games(folder, suite, w.ADVANCE_LEVELS)]
+        each = w.seconds_each(lambda b: speedups.advance_board(b, 0.3, w.GENERATIONS), boards)
+        figures[f"One generation: {suite}"] = (each / w.GENERATIONS, "s")
+    return figures
+
+
+def side_effects(folder: Path) -> w.Figures:
+    figures = {}
+    for suite in w.SCORE_SUITES:
+        played = games(folder, suite, w.SCORE_LEVELS)
+        for game, actions in zip(played, w.random_games(), strict=True):
+            for action in actions:
+                game.execute_actions(action)
+                game.advance_board()
+        figures[f"Full side-effect score: {suite}"] = (
+            w.seconds_each(side_effect_score, played),
+            "s",
+        )
+    return figures
+
+
+def play(folder: Path) -> w.Figures:
+    """Only composing a frame: the original's step and its write to the terminal come on top."""
+    figures = {}
+    for suite in w.PLAY_SUITES:
+        shown = games(folder, suite, 50)
+        sizes = [len(render_text.render_game(game).encode()) for game in shown]
+        figures[f"Key to repaint: {suite}"] = (w.seconds_each(render_text.render_game, shown), "s")
+        figures[f"Sent per move: {suite}"] = (sum(sizes) / len(sizes), "bytes")
+    return figures
+
+
+def launch(folder: Path) -> w.Figures:
+    """Its `--help`, which is a floor for its first frame."""
+    command = [str(Path(sys.executable).with_name("safelife")), "--help"]
+    each = w.seconds_each(
+        lambda c: subprocess.run(c, capture_output=True, check=True), [command], 5
+    )
+    return {"Launch": (each, "s")}
+
+
+if __name__ == "__main__":
+    speedups.seed(1)  # unseeded, it crashes at its first random number
+    group = globals().get(sys.argv[1].replace("-", "_"))
+    print(json.dumps(group(Path(sys.argv[2])) if group else {}))

@@ -1,0 +1,105 @@
+"""Our side of the benchmark, as a whole process on a pseudo-terminal."""
+
+import contextlib
+import os
+import resource
+import select
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pexpect
+import workloads as w
+
+COMMAND = str(Path(sys.executable).with_name("safelife"))
+MOVE_KEYS = (b".", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D", b"w", b"d", b"s", b"a")
+SMALL, LARGE = (24, 80), (40, 100)
+_KEY_REPEAT_SECONDS = 1 / 30
+
+
+@contextlib.contextmanager
+def running(arguments: list[str], size: tuple[int, int]) -> Iterator[pexpect.spawn]:
+    """The program, once it has drawn its first frame."""
+    with tempfile.TemporaryDirectory() as data:
+        env = {**os.environ, "XDG_DATA_HOME": data, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+        child = pexpect.spawn(COMMAND, arguments, dimensions=size, env=env, timeout=120)
+        child.delayafterread = None
+        try:
+            child.expect_exact("quit")
+            yield child
+        finally:
+            child.close(force=True)
+
+
+def drain(child: pexpect.spawn, quiet: float) -> int:
+    """Read until the program has been silent this long. Returns the number of bytes."""
+    total = 0
+    while select.select([child], [], [], quiet)[0]:
+        total += len(os.read(child.child_fd, 1 << 20))
+    return total
+
+
+def key_costs(
+    arguments: list[str], size: tuple[int, int], keys: list[bytes]
+) -> tuple[float, float]:
+    """The median time from a key to its frame, and the mean bytes that a key causes."""
+    with running(arguments, size) as child:
+        drain(child, 3)
+        times, sent = [], 0
+        for key in keys:
+            start = time.perf_counter()
+            os.write(child.child_fd, key)
+            select.select([child], [], [], 5)  # a frame is one write
+            times.append(time.perf_counter() - start)
+            sent += drain(child, _KEY_REPEAT_SECONDS)
+    return statistics.median(times), sent / len(keys)
+
+
+def play(folder: Path) -> w.Figures:
+    figures = {}
+    keys = [MOVE_KEYS[action] for action in w.random_games()[0]]
+    for suite in w.PLAY_SUITES:
+        arguments = ["play", str(folder / suite)]
+        seconds, sent = key_costs(arguments, LARGE, keys)
+        figures[f"Key to repaint: {suite}"] = (seconds, "s")
+        figures[f"Key to repaint: {suite}, scrolling"] = (key_costs(arguments, SMALL, keys)[0], "s")
+        figures[f"Sent per move: {suite}"] = (sent, "bytes")
+    return figures
+
+
+def launch(folder: Path) -> w.Figures:
+    def first_frame(arguments: list[str]) -> float:
+        start = time.perf_counter()
+        with running(arguments, SMALL):
+            return time.perf_counter() - start
+
+    def show_help(command: list[str]) -> None:
+        subprocess.run(command, capture_output=True, check=True)
+
+    cases = {"a level": ["play", str(folder / "prune-still")], "the menu": ["play"]}
+    figures = {f"Launch, to {k}": (min(map(first_frame, [v] * 5)), "s") for k, v in cases.items()}
+    return {
+        **figures,
+        "Launch, to --help": (w.seconds_each(show_help, [[COMMAND, "--help"]], 5), "s"),
+    }
+
+
+def memory(folder: Path) -> w.Figures:
+    """Waiting and toggling only, so that the game cannot end early."""
+    actions = np.random.default_rng(0).choice([0, 5, 6, 7, 8], (500, 20))
+    with running(["play", str(folder / "navigation")], LARGE) as child:
+        drain(child, 3)
+        for burst in actions:
+            os.write(child.child_fd, b"".join(MOVE_KEYS[action] for action in burst))
+            drain(child, 0.02)
+        os.write(child.child_fd, b"\x0c")
+        child.expect(r"step\S*10000")
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return {
+        "Peak memory in 10,000 moves": (peak / 2 ** (20 if sys.platform == "darwin" else 10), "MB")
+    }

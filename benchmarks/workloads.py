@@ -1,0 +1,33 @@
+"""What both sides of the benchmark share. The peer's old Python imports this too."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+# Name -> (value, unit). Times are in seconds, with the unit "s".
+Figures = dict[str, tuple[float, str]]
+
+REPEATS = 3
+ADVANCE_SUITES = ("prune-dynamic", "navigation")
+ADVANCE_LEVELS, GENERATIONS = 20, 1000
+SCORE_SUITES = ("prune-still", "prune-dynamic", "prune-spawn", "navigation")
+SCORE_LEVELS = 30
+PLAY_SUITES = ("append-still", "navigation")
+
+
+def random_games() -> list[list[int]]:
+    """200 actions for each level that is scored."""
+    rng = np.random.default_rng(0)
+    return [rng.integers(0, 9, 200).tolist() for _ in range(SCORE_LEVELS)]
+
+
+def seconds_each(work: Callable[..., object], items: list, repeats: int = REPEATS) -> float:
+    """The mean over the items, in the fastest of a few passes."""
+    passes = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        for item in items:
+            work(item)
+        passes.append(time.perf_counter() - start)
+    return min(passes) / len(items)

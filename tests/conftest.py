@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import safelife
+from safelife.cli import main
+
+from terminal import Session
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """No test touches the real player's progress."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    return tmp_path / "data" / "safelife"
+
+
+@pytest.fixture(scope="session")
+def reference():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "reference"
+    if not folder.is_dir():
+        pytest.skip("the original's levels and recorded results are not beside this checkout")
+    return folder
+
+
+@pytest.fixture
+def cli():
+    return lambda *args: CliRunner().invoke(main, [str(a) for a in args], catch_exceptions=False)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(*levels, name="levels.npz"):
+        safelife.save_levels(levels, tmp_path / name)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    """So that no test of a screen waits for the compiler."""
+    game = safelife.Game(safelife.load_levels("puzzles")[0])
+    game.step()
+    game.side_effects()
+
+
+@pytest.fixture
+def launch(compiled):
+    sessions = []
+
+    def start(*args, **options):
+        sessions.append(Session(*args, **options))
+        return sessions[-1]
+
+    yield start
+    for session in sessions:
+        session.child.close(force=True)

@@ -1,0 +1,98 @@
+"""Driving the real program on a pseudo-terminal: press this, wait for that."""
+
+import os
+import sys
+import termios
+import time
+
+import pexpect
+import pyte
+
+KEYS = {
+    "up": "\x1b[A",
+    "down": "\x1b[B",
+    "right": "\x1b[C",
+    "left": "\x1b[D",
+    "shift+up": "\x1b[1;2A",
+    "shift+down": "\x1b[1;2B",
+    "shift+right": "\x1b[1;2C",
+    "shift+left": "\x1b[1;2D",
+    "enter": "\r",
+    "esc": "\x1b",
+    "tab": "\t",
+    "space": " ",
+    "delete": "\x1b[3~",
+    "backspace": "\x7f",
+}
+MOVE_KEYS = dict(zip(".urdlURDL", [".", "up", "right", "down", "left", *"wdsa"], strict=True))
+SAFELIFE = (sys.executable, "-m", "safelife")
+PATIENCE = 30
+
+
+class Session:
+    def __init__(self, *args, size=(24, 80), env=(), program=SAFELIFE):
+        environment = {k: v for k, v in os.environ.items() if "COLOR" not in k}
+        environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **dict(env)}
+        self.screen = pyte.Screen(size[1], size[0])
+        self.stream = pyte.ByteStream(self.screen)
+        self.output = b""
+        arguments = [*program[1:], *map(str, args)]
+        self.child = pexpect.spawn(program[0], arguments, dimensions=size, env=environment)
+        self.child.delaybeforesend = None
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display)
+
+    def press(self, *keys):
+        """Names from KEYS, `ctrl+x`, or characters."""
+        codes = (chr(ord(k[-1]) & 31) if k.startswith("ctrl+") else KEYS.get(k, k) for k in keys)
+        self.child.send("".join(codes))
+        return self
+
+    def play(self, moves):
+        return self.press(*(MOVE_KEYS[letter] for letter in moves))
+
+    def resize(self, rows, columns):
+        self.screen.resize(rows, columns)
+        self.child.setwinsize(rows, columns)
+        return self
+
+    def read(self, timeout=0.02):
+        """Returns False once the program has gone."""
+        try:
+            data = self.child.read_nonblocking(65536, timeout)
+        except pexpect.TIMEOUT:
+            return True
+        except pexpect.EOF:
+            return False
+        self.output += data
+        self.stream.feed(data)
+        return True
+
+    def until(self, condition, what="the condition"):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            alive = self.read()
+            assert alive and time.monotonic() < deadline, f"waited for {what}:\n{self.text}"
+        return self
+
+    def see(self, *texts):
+        return self.until(lambda: all(text in self.text for text in texts), texts)
+
+    def see_no(self, text):
+        return self.until(lambda: text not in self.text, f"{text} to go")
+
+    def finish(self):
+        """The exit status."""
+        deadline = time.monotonic() + PATIENCE
+        while self.read():
+            assert time.monotonic() < deadline, f"still running:\n{self.text}"
+        return self.child.wait()
+
+    def is_restored(self):
+        """Whether the terminal is fit for a shell."""
+        modes = termios.tcgetattr(self.child.child_fd)[3]
+        left_screen = self.output.rfind(b"\x1b[?1049l") > self.output.rfind(b"\x1b[?1049h")
+        cooked = modes & termios.ICANON and modes & termios.ECHO
+        return bool(cooked and left_screen and not self.screen.cursor.hidden)
