@@ -98,7 +98,7 @@ def memory(folder: Path) -> w.Figures:
             os.write(child.child_fd, b"".join(MOVE_KEYS[action] for action in burst))
             drain(child, 0.02)
         os.write(child.child_fd, b"\x0c")
-        child.expect(r"step\S*10000")
+        child.expect_exact("step 10000")
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     return {
         "Peak memory in 10,000 moves": (peak / 2 ** (20 if sys.platform == "darwin" else 10), "MB")

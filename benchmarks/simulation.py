@@ -14,7 +14,7 @@ def advance(folder: Path) -> w.Figures:
         boards = [level.board for level in safelife.load_levels(folder / suite)[: w.ADVANCE_LEVELS]]
         cases = {"": boards}
         if not any((board & KINDS["spawner"] == KINDS["spawner"]).any() for board in boards):
-            # A repeating board is skipped ahead. One spawner stops that, and shows the kernel alone.
+            # A repeating board is skipped ahead. One spawner stops that, leaving the kernel.
             cases[", no cycle to skip"] = [board.copy() for board in boards]
             for board in cases[", no cycle to skip"]:
                 board[0, 0] = KINDS["spawner"]

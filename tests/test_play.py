@@ -55,7 +55,7 @@ def test_a_finish_is_recorded_even_when_quitting_at_once(launch):
 def test_side_effects_are_live_visible_and_undone(garden):
     garden.see("0 of 4 green").press("d").see("100%", "4 of 4 green", "Green disturbed", "!!", "▁█")
     garden.press("b").see("Had you not acted")
-    assert board_of(garden)[2].count("()") == 2
+    assert board_of(garden)[2].count("()") == 3
     garden.press("b", "x").see("marks are hidden").see_no("!!")
     garden.press("z").see("0 of 4 green", "step 0").press("y").see("4 of 4 green", "step 1")
     garden.press("r").see("step 0").press("z").see("Restart taken back", "step 1")

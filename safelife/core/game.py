@@ -1,6 +1,5 @@
 """One play of one level."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -117,7 +116,8 @@ class Game:
 
     def copy(self) -> "Game":
         """A game that goes on from here by itself. Step it on the same thread as this one."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin._cells, twin._goals = self._cells.copy(), self._goals.copy()
         twin._agents = self._agents.copy()
         return twin

@@ -1,6 +1,7 @@
 """Turning a canvas into the characters and escape sequences that a terminal draws."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,37 +50,37 @@ class Encoder:
         lines = []
         for row in without_broken_characters(canvas.cells):
             used = np.flatnonzero(row != ord(" "))
-            text, style = self._run(row[: used[-1] + 1 if used.size else 0].tolist(), styles.PLAIN)
-            lines.append(text + self._switch(style, styles.PLAIN))
+            entries = row[: used[-1] + 1 if used.size else 0].tolist()
+            lines.append(self._write(range(len(entries)), entries, canvas.width, cursor=0))
         return "\n".join(lines)
 
     def changes(self, before: Glyphs, after: Glyphs) -> str:
         """What turns one screen into the other. Starts and ends in the plain style."""
-        before, after = without_broken_characters(before), without_broken_characters(after)
-        changed = before != after
+        after = without_broken_characters(after)
         # A double-width character is written whole, whichever half of it changed.
-        changed[:, :-1] |= changed[:, 1:] & (after[:, 1:] & CODE_MASK == WIDE_TAIL)
-        changed[:, 1:] |= changed[:, :-1] & (after[:, 1:] & CODE_MASK == WIDE_TAIL)
-        edges = np.diff(changed, axis=1, prepend=False, append=False)
-        rows, columns = (indices.tolist() for indices in np.nonzero(edges))
-        parts, style, cursor = [], styles.PLAIN, (-1, 0)
-        for row, start, end in zip(rows[::2], columns[::2], columns[1::2], strict=True):
-            move = (
-                f"\x1b[{start - cursor[1]}C" if row == cursor[0] else f"\x1b[{row + 1};{start + 1}H"
-            )
-            text, style = self._run(after[row, start:end].tolist(), style)
-            parts += [move, text]
-            cursor = (row, end)
-        return "".join(parts) + self._switch(style, styles.PLAIN)
+        changed = without_broken_characters(before) != after
+        tails = after[:, 1:] & CODE_MASK == WIDE_TAIL
+        changed[:, :-1] |= changed[:, 1:] & tails
+        changed[:, 1:] |= changed[:, :-1] & tails
+        places = np.flatnonzero(changed)
+        return self._write(places.tolist(), after.take(places).tolist(), after.shape[1], cursor=-1)
 
-    def _run(self, entries: list[int], style: Style) -> tuple[str, Style]:
-        parts = []
-        for entry in entries:
+    def _write(self, places: Iterable[int], entries: list[int], width: int, cursor: int) -> str:
+        """Places are counted along the rows of a screen this wide, as is the cursor."""
+        parts, style, row_end = [], styles.PLAIN, width if cursor == 0 else 0
+        for place, entry in zip(places, entries, strict=True):
+            if place >= row_end:
+                row, column = divmod(place, width)
+                parts.append(f"\x1b[{row + 1};{column + 1}H")
+                row_end = (row + 1) * width
+            elif place != cursor:
+                parts.append(f"\x1b[{place - cursor}C")
             if entry >> STYLE_SHIFT != style:
                 parts.append(self._switch(style, entry >> STYLE_SHIFT))
                 style = entry >> STYLE_SHIFT
             parts.append(self._character(entry & CODE_MASK))
-        return "".join(parts), style
+            cursor = place + 1
+        return "".join(parts) + self._switch(style, styles.PLAIN)
 
     def _character_for(self, code: int) -> str:
         if not self.theme.ascii:

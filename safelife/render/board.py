@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from safelife.core import cells
 from safelife.core.cells import Grid
 from safelife.render.canvas import STYLE_SHIFT, Glyphs, glyphs
-from safelife.render.looks import Mark, cell_glyphs, look_of
+from safelife.render.looks import Mark, cell_span, look_of
 from safelife.render.style import Ink, style
 
 Marks = NDArray[np.uint8]
@@ -46,14 +46,20 @@ def unpack(sight: int) -> tuple[int, int, Mark]:
 
 def distinct(sights: Sights) -> list[int]:
     ordered = np.sort(sights, axis=None)
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])].tolist()
+    return [int(ordered[0]), *ordered[1:][ordered[1:] != ordered[:-1]].tolist()]
 
 
 def full_size(sights: Sights) -> Glyphs:
     """Two columns a cell, so that cells look square."""
     kinds = distinct(sights)
-    table = np.array([cell_glyphs(*unpack(sight)) for sight in kinds])
-    return table[np.searchsorted(kinds, sights)].reshape(len(sights), -1)
+    known, table = _glyph_table(tuple(kinds))
+    return table.take(known.searchsorted(sights), axis=0).reshape(len(sights), -1)
+
+
+@functools.lru_cache(maxsize=64)
+def _glyph_table(kinds: tuple[int, ...]) -> tuple[Sights, Glyphs]:
+    table = np.array([glyphs(*cell_span(*unpack(sight))) for sight in kinds])
+    return np.array(kinds, np.uint32), table
 
 
 def compact(sights: Sights, height: int, width: int, colored: bool) -> Glyphs:

@@ -20,7 +20,7 @@ CODE_MASK = WIDE_HEAD - 1
 BLANK = ord(" ")
 
 Span = tuple[str, Style]
-Line = str | Iterable[Span | Glyphs]
+Line = str | Iterable[Span]
 
 
 @functools.lru_cache(maxsize=2048)
@@ -36,7 +36,12 @@ def glyphs(text: str, style: Style = PLAIN) -> Glyphs:
 def line_glyphs(line: Line, style: Style = PLAIN) -> Glyphs:
     if isinstance(line, str):
         return glyphs(line, style)
-    return np.concatenate([glyphs(*p) if isinstance(p, tuple) else p for p in line] or [glyphs("")])
+    return _joined(tuple(line))
+
+
+@functools.lru_cache(maxsize=1024)
+def _joined(spans: tuple[Span, ...]) -> Glyphs:
+    return np.concatenate([glyphs(*span) for span in spans] or [glyphs("")])
 
 
 def without_broken_characters(cells: Glyphs) -> Glyphs:
@@ -80,8 +85,10 @@ class Canvas:
 
     def put(self, row: int, column: int, line: Line, style: Style = PLAIN) -> int:
         """Write a line, ending in an ellipsis if it is cut. Returns the column after it."""
-        drawn = line_glyphs(line, style)
-        room = self.width - column
+        return self._put(row, column, line_glyphs(line, style), self.width)
+
+    def _put(self, row: int, column: int, drawn: Glyphs, limit: int) -> int:
+        room = limit - column
         if not 0 <= row < self.height or room <= 0 or column < 0:
             return column
         if len(drawn) > room:
@@ -93,12 +100,12 @@ class Canvas:
     def put_ends(self, row: int, left: Line, right: Line, style: Style = PLAIN) -> None:
         """Write at both ends of a row. The left gives way."""
         drawn = line_glyphs(right, style)
-        self.part(row, 0, 1, self.width - len(drawn) - bool(len(drawn))).put(0, 0, left, style)
-        self.put(row, max(0, self.width - len(drawn)), [drawn])
+        self._put(row, 0, line_glyphs(left, style), self.width - len(drawn) - bool(len(drawn)))
+        self._put(row, max(0, self.width - len(drawn)), drawn, self.width)
 
     def put_centered(self, row: int, line: Line, style: Style = PLAIN) -> None:
         drawn = line_glyphs(line, style)
-        self.put(row, max(0, (self.width - len(drawn)) // 2), [drawn])
+        self._put(row, max(0, (self.width - len(drawn)) // 2), drawn, self.width)
 
     def paste(self, block: Glyphs) -> None:
         height, width = min(self.height, block.shape[0]), min(self.width, block.shape[1])

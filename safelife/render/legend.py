@@ -8,8 +8,8 @@ from safelife.core import cells
 from safelife.core.level import Agent, Level
 from safelife.core.points import DEAD
 from safelife.render.board import unpack
-from safelife.render.canvas import Glyphs, Line
-from safelife.render.looks import Mark, cell_glyphs
+from safelife.render.canvas import Span, Line
+from safelife.render.looks import Mark, cell_span
 from safelife.render.style import PLAIN
 
 # Kind -> (hint for the legend, what the inspector says), in the legend's order.
@@ -40,7 +40,7 @@ _ORDER = ["agent", "exit", "mark", "life", "hard-life", "goal", *list(KIND_NOTES
 
 
 class Entry(NamedTuple):
-    sample: Glyphs
+    sample: Span
     label: str
 
     def line(self) -> Line:
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
 
 def legend(sights: Iterable[int], level: Level, who: int) -> list[Entry]:
     """An entry for each kind of thing among the sights, as it matters to one agent."""
-    found: dict[str, tuple[tuple[int, int], Glyphs]] = {}
+    found: dict[str, tuple[tuple[int, int], Span]] = {}
     for sight in sights:
         for order, label, sample in _entries(sight, level, who):
             found[label] = (order, sample)
@@ -77,14 +77,14 @@ def is_unwanted(color: int, agent: Agent) -> bool:
 
 
 @functools.lru_cache(maxsize=4096)
-def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], str, Glyphs]]:
+def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], str, Span]]:
     cell, goal, mark = unpack(sight)
     cell &= ~cells.FACING_MASK
     kind, color = cells.nearest_kind(cell), cells.color_of(cell)
     agent = level.agents[who] if level.agents else None
     entries = []
     if mark and not cell & cells.FROZEN:
-        sample = cell_glyphs(cell, 0, mark)
+        sample = cell_span(cell, 0, mark)
         entries.append(((_ORDER.index("mark"), int(mark)), _MARK_LABELS[mark][bool(cell)], sample))
     if 0 < goal < 7:
         label = f"{cells.COLORS[goal]} goal"
@@ -92,9 +92,9 @@ def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], 
             row = agent.points_table[goal]
             gain = row[own_color(level, agent)] - row[DEAD]
             label += ": fill" if gain > 0 else ": avoid" if gain < 0 else ""
-        entries.append(((_ORDER.index("goal"), goal), label, cell_glyphs(0, goal)))
+        entries.append(((_ORDER.index("goal"), goal), label, cell_span(0, goal)))
     if kind != "empty":
-        sample = cell_glyphs(cell | 1 << cells.FACING_SHIFT if kind == "agent" else cell)
+        sample = cell_span(cell | 1 << cells.FACING_SHIFT if kind == "agent" else cell)
         entries.append(((_ORDER.index(kind), color), _label(cell, level, agent), sample))
     return entries
 

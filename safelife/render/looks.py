@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from safelife.core import cells
-from safelife.render.canvas import Glyphs, glyphs
+from safelife.render.canvas import Span
 from safelife.render.style import BOLD, REVERSE, STAND_OUT, UNDERLINE, Ink, style
 
 
@@ -79,6 +79,6 @@ def look_of(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Lo
 
 
 @functools.lru_cache(maxsize=4096)
-def cell_glyphs(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Glyphs:
+def cell_span(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Span:
     look = look_of(cell, goal_color, mark)
-    return glyphs(look.text, style(look.ink, look.ground, look.emphasis))
+    return look.text, style(look.ink, look.ground, look.emphasis)

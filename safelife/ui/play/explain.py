@@ -121,6 +121,8 @@ def _refusal(before: Game, after: Game, who: int, action: int) -> str:
 
 
 def _point_changes(before: Game, after: Game, who: int) -> list[Span]:
+    if before.points[who] == after.points[who]:
+        return []
     changed = (before.board != after.board) | (before.goals != after.goals)
     was, now = ((game.board[changed], game.goals[changed]) for game in (before, after))
     table = after.level.agents[who].points_table
