@@ -64,7 +64,7 @@ def test_side_effects_are_live_visible_and_undone(garden):
 def test_the_game_explains_itself(garden):
     garden.see("red: remove", "blue goal: fill", "Earn 1 point")
     garden.play("ddd").see("The exit is shut until you have 1 more point")
-    garden.play("rrrrD").see("+3 for gray life on a blue goal", "The exit is open!")
+    garden.play("rrrrD").see("+3: gray on a blue goal", "The exit is open!")
     garden.press("i", "down").see("Gray life", "row 5, column 5", "0 live neighbours")
     garden.press("q", "f").see("Next generation").press("f").see("If you step away", "xx")
     garden.press("?").see("Keys", "redo", "let time run")

@@ -14,7 +14,7 @@ from safelife.render.canvas import Span
 from safelife.render.legend import KIND_NOTES, name_of, own_color
 from safelife.render.looks import Mark
 from safelife.render.style import BAD, GOOD, PLAIN
-from safelife.render.widgets import counted
+from safelife.render.widgets import counted, percent
 
 
 def points_needed(game: Game, who: int) -> int:
@@ -62,7 +62,7 @@ def last_step(before: Game, after: Game, who: int, action: int) -> list[Span]:
 
 def damage(before: float | None, now: float | None, marks: Marks | None) -> list[Span]:
     """What the last step did to the green figure."""
-    if before is None or now is None or marks is None or abs(now - before) < 1e-9:
+    if before is None or now is None or marks is None or percent(now) == percent(before):
         return []
     if now < before:
         return [("That helped the green." if now else "The green is whole again.", GOOD)]
@@ -132,16 +132,20 @@ def _point_changes(before: Game, after: Game, who: int) -> list[Span]:
     for (gain, *change), count in Counter(zip(*columns, strict=True)).items():
         totals[_cause(*change)] += gain * count
     causes = sorted((c for c in totals if totals[c]), key=lambda cause: -abs(totals[cause]))
-    return [(f"{totals[c]:+} {c}.", GOOD if totals[c] > 0 else BAD) for c in causes[:2]]
+    return [(f"{totals[c]:+}: {c}.", GOOD if totals[c] > 0 else BAD) for c in causes[:2]]
 
 
 def _cause(was: int, now: int, goal_cell: int) -> str:
     goal = cells.color_of(goal_cell)
     place = f"a {cells.COLORS[goal]} goal" if 0 < goal < 7 else ""
     if was == now:
-        return "as a goal moved"
+        return "a goal moved"
     if now & cells.ALIVE:
-        return f"for {name_of(now)} on {place}" if place else f"for new {name_of(now)}"
+        return f"{_short_name(now)} on {place}" if place else f"{_short_name(now)} grew"
     if was & cells.ALIVE:
-        return f"for {name_of(was)} gone from {place}" if place else f"for {name_of(was)} removed"
-    return "for a changed cell"
+        return f"{_short_name(was)} left {place}" if place else f"{_short_name(was)} removed"
+    return "a cell changed"
+
+
+def _short_name(cell: int) -> str:
+    return name_of(cell).removeprefix("hard ").removesuffix(" life")
