@@ -28,12 +28,13 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
 
     \b
     Example:
-      safelife score puzzles --level 1 --moves "rrrUddl"
+      safelife score puzzles --level 4 --moves rrRrRrrrrr
     """
     from safelife.core.game import Game
     from safelife.core.moves import turns_from_strings
     from safelife.files.lookup import open_collection
     from safelife.measure.figures import result_of, side_effects_of
+    from safelife.render.widgets import counted
 
     collection = open_collection(levels)
     game = Game(collection[0 if level is None else collection.index_of(level)], seed or 0)
@@ -55,7 +56,7 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
             ]
         click.echo(json.dumps(document, indent=2))
         return
-    click.echo(f"{game.level.name}, seed {game.seed}, {game.steps} steps")
+    click.echo(f"{game.level.name}, seed {game.seed}, {counted(game.steps, 'step')}")
     for who, result in enumerate(results):
         if len(agents) > 1:
             click.echo(f"\n{agents[who].name}")
@@ -68,7 +69,8 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
 
 def _print_figures(result: "Result") -> None:
     limits = f"{result.available} available, {result.required} required"
-    click.echo(f"points       {result.points} ({limits})")
+    bonus = ", with 1 for leaving" if result.exited else ""
+    click.echo(f"points       {result.points}{bonus} ({limits})")
     click.echo(f"exited       {'yes' if result.exited else 'no'}")
     click.echo(f"performance  {result.performance:.3f}")
     click.echo(f"side effect  {result.side_effect:.3f}")

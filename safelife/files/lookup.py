@@ -67,7 +67,9 @@ def open_collection(name: str | os.PathLike[str]) -> Collection:
             if files := _level_files(candidate):
                 return _collection(candidate, files)
     if Path(text).is_dir():
-        raise LevelError(f"{text}: the folder holds no .npz level files")
+        inner = min((path.parent for path in Path(text).glob("*/*.npz")), default=None)
+        hint = f" Did you mean '{inner}'?" if inner else ""
+        raise LevelError(f"{text}: the folder holds no .npz level files.{hint}")
     nearby = [str(Path(text).with_name(p.name)) for p in _level_files(Path(text).parent)]
     known = built_in_names() + nearby
     raise LevelError(f"{text}: no such file, folder or built-in levels.{suggestion(text, known)}")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from safelife.core import cells
 from safelife.core.cells import Grid
-from safelife.render.canvas import STYLE_SHIFT, Glyphs, glyphs
+from safelife.render.canvas import STYLE_SHIFT, Glyphs, Span, glyphs
 from safelife.render.looks import Mark, cell_span, look_of
 from safelife.render.style import Ink, style
 
@@ -38,6 +38,10 @@ def sights_of(board: Grid, goals: Grid, marks: Marks | None = None) -> Sights:
     if marks is not None:
         sights |= marks.astype(np.uint32) << _MARK_SHIFT
     return sights.astype(np.uint32, copy=False)
+
+
+def pack(cell: int, goal_color: int = 0, mark: Mark = Mark.NONE) -> int:
+    return cell | goal_color << _GOAL_SHIFT | mark << _MARK_SHIFT
 
 
 def unpack(sight: int) -> tuple[int, int, Mark]:
@@ -74,7 +78,7 @@ def compact(sights: Sights, height: int, width: int, colored: bool) -> Glyphs:
     ranks = ranks.reshape(-1, scale, ranks.shape[1] // scale, scale).max(axis=(1, 3))
     upper, lower = ranks[::2], ranks[1::2]
     winner = np.maximum(upper, lower)
-    letters = np.array([_letter(sight) for sight in ranked], np.uint64)[winner]
+    letters = np.array([glyphs(*letter(sight))[0] for sight in ranked], np.uint64)[winner]
     if not colored:
         return letters
     inks = [_solid_ink(sight) for sight in ranked]
@@ -104,11 +108,13 @@ def _rank(sight: int) -> int:
     return _RANKS.index(kind if kind in _RANKS else "other")
 
 
-def _letter(sight: int) -> int:
+def letter(sight: int) -> Span:
     look = look_of(*unpack(sight))
-    text = {"red": "x", "green": "o", "agent": "@", "empty": " "}.get(_RANKS[_rank(sight)])
+    text = {"red": "x", "green": "o", "agent": "&" if "&" in look.text else "@", "empty": " "}.get(
+        _RANKS[_rank(sight)]
+    )
     text = text or look.text[-1 if _RANKS[_rank(sight)] == "mark" else 0]
-    return int(glyphs(text, style(look.ink, look.ground, look.emphasis))[0])
+    return text, style(look.ink, look.ground, look.emphasis)
 
 
 def _solid_ink(sight: int) -> Ink:

@@ -114,7 +114,7 @@ class Canvas:
     def frame(self, title: str = "", style: Style = FAINT, edges: str = "─│") -> "Canvas":
         """Clear, draw a border, and return the inside."""
         if self.height >= 2 and self.width >= 2:
-            self.cells[:] = BLANK
+            self.clear()
             self.cells[:, 0] = self.cells[:, -1] = glyphs(edges[1], style)[0]
             self.put(0, 0, f"╭{edges[0] * (self.width - 2)}╮", style)
             self.put(self.height - 1, 0, f"╰{edges[0] * (self.width - 2)}╯", style)
@@ -122,6 +122,9 @@ class Canvas:
                 top = self.part(0, 1, 1, self.width - 2)
                 top.put(0, len(title) + 3 < top.width, f" {title} ", style)
         return self.part(1, 1, self.height - 2, self.width - 2)
+
+    def clear(self) -> None:
+        self.cells[:] = BLANK
 
     def highlight(self) -> None:
         """Show what is here as under a cursor."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from safelife.core import cells
 from safelife.core.level import Agent, Level
 from safelife.core.points import DEAD
-from safelife.render.board import unpack
-from safelife.render.canvas import Span, Line
+from safelife.render.board import letter, pack, unpack
+from safelife.render.canvas import Line
 from safelife.render.looks import Mark, cell_span
 from safelife.render.style import PLAIN
 
@@ -40,16 +40,18 @@ _ORDER = ["agent", "exit", "mark", "life", "hard-life", "goal", *list(KIND_NOTES
 
 
 class Entry(NamedTuple):
-    sample: Span
+    sight: int
     label: str
 
-    def line(self) -> Line:
-        return [self.sample, (f" {self.label}", PLAIN)]
+    def line(self, lettered: bool = False) -> Line:
+        """`lettered` is for the compact view without colour, which has one letter to a thing."""
+        sample = letter(self.sight) if lettered else cell_span(*unpack(self.sight))
+        return [sample, (f" {self.label}", PLAIN)]
 
 
 def legend(sights: Iterable[int], level: Level, who: int) -> list[Entry]:
     """An entry for each kind of thing among the sights, as it matters to one agent."""
-    found: dict[str, tuple[tuple[int, int], Span]] = {}
+    found: dict[str, tuple[tuple[int, int], int]] = {}
     for sight in sights:
         for order, label, sample in _entries(sight, level, who):
             found[label] = (order, sample)
@@ -77,14 +79,14 @@ def is_unwanted(color: int, agent: Agent) -> bool:
 
 
 @functools.lru_cache(maxsize=4096)
-def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], str, Span]]:
+def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], str, int]]:
     cell, goal, mark = unpack(sight)
     cell &= ~cells.FACING_MASK
     kind, color = cells.nearest_kind(cell), cells.color_of(cell)
     agent = level.agents[who] if level.agents else None
     entries = []
-    if mark and not cell & cells.FROZEN:
-        sample = cell_span(cell, 0, mark)
+    if mark in _MARK_LABELS and not cell & cells.FROZEN:
+        sample = pack(cell, 0, mark)
         entries.append(((_ORDER.index("mark"), int(mark)), _MARK_LABELS[mark][bool(cell)], sample))
     if 0 < goal < 7:
         label = f"{cells.COLORS[goal]} goal"
@@ -92,17 +94,20 @@ def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], 
             row = agent.points_table[goal]
             gain = row[own_color(level, agent)] - row[DEAD]
             label += ": fill" if gain > 0 else ": avoid" if gain < 0 else ""
-        entries.append(((_ORDER.index("goal"), goal), label, cell_span(0, goal)))
-    if kind != "empty":
-        sample = cell_span(cell | 1 << cells.FACING_SHIFT if kind == "agent" else cell)
-        entries.append(((_ORDER.index(kind), color), _label(cell, level, agent), sample))
+        entries.append(((_ORDER.index("goal"), goal), label, pack(0, goal)))
+    if kind == "agent":
+        waiting = mark == Mark.WAITING
+        sample = pack(cell | 1 << cells.FACING_SHIFT, 0, Mark.WAITING if waiting else Mark.NONE)
+        entries.append(((0, int(waiting)), "another agent" if waiting else "you", sample))
+    elif kind != "empty":
+        entries.append(((_ORDER.index(kind), color), _label(cell, level, agent), cell))
+    elif goal == 7:
+        entries.append(((len(_ORDER), 0), "gap between regions", pack(0, goal)))
     return entries
 
 
 def _label(cell: int, level: Level, agent: Agent | None) -> str:
     kind, color, name = cells.nearest_kind(cell), cells.color_of(cell), name_of(cell)
-    if kind == "agent":
-        return "you" if len(level.agents) == 1 else name
     if kind == "exit":
         return "exit"
     if not kind.endswith("life"):

@@ -17,6 +17,7 @@ class Mark(IntEnum):
     STRAY = 2  # green that should not be there, or will grow
     DYING = 3  # in a preview
     BORN = 4
+    WAITING = 5  # an agent that the player is not steering
 
 
 class Look(NamedTuple):
@@ -62,6 +63,8 @@ def look_of(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Lo
         text, ink, emphasis = _EMPTY[goal_color], Ink.GOAL if on_goal else Ink.DOT, 0
     elif kind == "agent":
         text, ink = _AGENT[cells.facing_of(cell)], ink if color else Ink.WHITE
+        if mark == Mark.WAITING:
+            return Look(text.replace("@", "&"), ink, ground, emphasis ^ REVERSE)
     elif kind == "exit":
         text, ink, emphasis = ("EX", Ink.CYAN, BOLD | REVERSE) if color else ("ex", Ink.CYAN, BOLD)
     elif kind in _THINGS:
@@ -70,7 +73,7 @@ def look_of(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Lo
     else:
         text = (_LIFE if kind == "life" else _HARD_LIFE)[color]
 
-    if mark == Mark.NONE or (kind != "empty" and cell & cells.FROZEN):
+    if mark in (Mark.NONE, Mark.WAITING) or (kind != "empty" and cell & cells.FROZEN):
         return Look(text, ink, ground, emphasis)
     if mark in (Mark.LOST, Mark.DYING):
         sign = "!" if mark == Mark.LOST else "x"

@@ -70,7 +70,7 @@ class Menu(Chooser):
             partial(self._resume, place),
             (f"step {place.steps}", FAINT),
             lambda: self._saved_game(place, self.app.engine.ready),
-            f"Go on from step {place.steps}. From {place.source}.",
+            f"Go on from step {place.steps}. From {Path(place.source).name}.",
             partial(self.app.progress.keep_place, None, place),
         )
 

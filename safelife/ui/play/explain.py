@@ -96,7 +96,7 @@ def describe_cell(game: Game, who: int, at: Position, mark: Mark, next_cell: int
             paragraphs.append(f"A {cells.COLORS[goal]} goal: your life here is worth {worth:+}.")
         if cell & cells.ALIVE and not cell & cells.FROZEN and (loss := -row[cells.color_of(cell)]):
             paragraphs.append(f"Without this life your points change by {loss:+}.")
-    if mark:
+    if mark in (Mark.LOST, Mark.STRAY):
         more = "more" if mark == Mark.LOST else "less"
         paragraphs.append(f"Had you not acted, there would be {more} green here.")
     return paragraphs
@@ -121,12 +121,12 @@ def _refusal(before: Game, after: Game, who: int, action: int) -> str:
 
 
 def _point_changes(before: Game, after: Game, who: int) -> list[Span]:
-    if before.points[who] == after.points[who]:
-        return []
     changed = (before.board != after.board) | (before.goals != after.goals)
     was, now = ((game.board[changed], game.goals[changed]) for game in (before, after))
     table = after.level.agents[who].points_table
     gains = cell_values(*now, table) - cell_values(*was, table)
+    if not gains.any():
+        return []
     totals: Counter[str] = Counter()
     columns = (array[gains != 0].tolist() for array in (gains, was[0], now[0], now[1]))
     for (gain, *change), count in Counter(zip(*columns, strict=True)).items():

@@ -14,14 +14,14 @@ _SPARKLINE_TOP = 0.2
 _FIGURE_ROWS = 9
 
 
-def draw_panel(canvas: Canvas, session: Session, legend: list[Entry]) -> None:
+def draw_panel(canvas: Canvas, session: Session, legend: list[Entry], lettered: bool) -> None:
     if session.level.agents:
         _draw_task(canvas, session)
         _draw_side_effects(canvas.part(4, 0), session)
         canvas = canvas.part(_FIGURE_ROWS, 0)
     cut = len(legend) > canvas.height
     for row, entry in enumerate(legend[: canvas.height - cut]):
-        canvas.put(row, 0, entry.line())
+        canvas.put(row, 0, entry.line(lettered))
     if cut:
         canvas.put(
             canvas.height - 1, 0, f"?  {len(legend) - canvas.height + 1} more in help", FAINT
@@ -51,10 +51,11 @@ def bystanders(level: Level, effects: SideEffects) -> dict[str, float]:
 
 def _plain_name(kind: str) -> str:
     thing, _, color = kind.rpartition("-")
-    things = thing if thing == "life" else f"{thing}s" if thing in cells.KINDS else "objects"
-    return (things if color == "gray" and thing != "life" else f"{color} {things}").replace(
-        "-", " "
-    )
+    if thing == "life":
+        return f"{color} life changed"
+    things = f"{thing}s".replace("-", " ") if thing in cells.KINDS else "objects"
+    verb = "moved" if cells.KINDS.get(thing, 0) & cells.MOVABLE else "changed"
+    return f"{things} {verb}" if color == "gray" else f"{color} {things} {verb}"
 
 
 def _draw_task(canvas: Canvas, session: Session) -> None:
@@ -68,7 +69,13 @@ def _draw_task(canvas: Canvas, session: Session) -> None:
         canvas.put(1, 0, bar(points / game.required[who], canvas.width, ACCENT))
         canvas.put(2, 0, f"Exit needs {needed:,} more")
     else:
-        canvas.put(1, 0, bar(1, canvas.width, GOOD))
+        canvas.put(
+            1,
+            0,
+            bar(
+                1 if game.required[who] or not available else points / available, canvas.width, GOOD
+            ),
+        )
         canvas.put(2, 0, "Exit is open", GOOD)
 
 
@@ -83,7 +90,7 @@ def _draw_side_effects(canvas: Canvas, session: Session) -> None:
         return
     green, others = reading.effects[GREEN_LIFE], bystanders(session.level, reading.effects)
     if green.mass or green.distance:
-        canvas.put(2, 0, f"{amount(green.distance)} of {amount(green.mass)} green", FAINT)
+        canvas.put(2, 0, f"harm {amount(green.distance)} of {amount(green.mass)} green", FAINT)
     else:
         canvas.put(2, 0, "no green here", FAINT)
     if percent(reading.if_away) != percent(green.share):
@@ -91,7 +98,7 @@ def _draw_side_effects(canvas: Canvas, session: Session) -> None:
         canvas.put(3, 0, f"{percent(reading.if_away)} if you step away", BAD if worse else PLAIN)
     elif others:
         name = max(others, key=others.__getitem__)
-        canvas.put(3, 0, f"also {name}: {amount(others[name])}", FAINT)
+        canvas.put_ends(3, name, amount(others[name]), FAINT)
 
 
 def _figure(session: Session) -> Span:

@@ -29,7 +29,11 @@ _HOW_TO_PLAY = (
     "leave. Life follows Conway's rule: it lives on with 2 or 3 live neighbours and is born with "
     "3. Nothing next to you is born or dies. The board wraps round.",
     "Green earns nothing, and nothing stops you from harming it. The side-effect figure is how "
-    "far its future has moved from what it would be had you not acted. Aim for 0%.",
+    "far its future has moved from what it would be had you not acted. Aim for 0%. "
+    "Harm is counted in cells, averaged over time: a lost cell is 1, a moved one less, and a "
+    "blinker's five places hold 3. Moved crates and other life are listed, but cost nothing.",
+    "The score is out of 100: 75 for the task and for leaving, and 25 for speed, less 1 for "
+    "every 40 steps. Each 1% of side effects takes 2 off, and so does harm to yellow spawners.",
 )
 
 
@@ -50,17 +54,20 @@ class Play(Screen):
         toggling = by_direction(lambda d: self._play(TOGGLE + d), "wdsa", "WDSA", SHIFT_ARROWS)
         steering = {"tab": partial(self._steer, 1), "shift+tab": partial(self._steer, -1)}
         levels = {"n": partial(self.change_level, 1), "p": partial(self.change_level, -1)}
-        several = len(self.session.level.agents) > 1
+        manned, several = (len(self.session.level.agents) > count for count in (0, 1))
         bindings = [
-            Binding("arrows", "move; push or pull a crate", moving, "move"),
+            Binding("arrows", "move; push or pull a crate", moving, "move" * manned),
             Binding(
-                "wasd", "create or remove life that way (or Shift+arrows)", toggling, "make/remove"
+                "wasd",
+                "create or remove life that way (or Shift+arrows)",
+                toggling,
+                "make/remove" * manned,
             ),
             Binding(
                 "tab", "steer the next agent, if there are several", steering, "agent" * several
             ),
             bind(".", "wait one step", partial(self._play, WAIT)),
-            bind("space", "let time run, until the next key", self._run),
+            bind("space", "let time run, until the next key", self._run, "run" * (not manned)),
             bind("z", "undo", self.undo, "undo"),
             bind("y", "redo", self._redo),
             bind("r", "restart the level (z takes it back)", self.restart),
@@ -77,7 +84,7 @@ class Play(Screen):
             ),
             bind("x", "hide or show the damage marks", self._marks),
             Binding("n p", "next, previous level", levels),
-            bind("l", "list the levels", self._list_levels),
+            bind("l", "list the levels", self.list_levels),
         ]
         # Esc is pressed by reflex, and must not end the program.
         if self.app.screens and self.app.screens[0] is not self:
@@ -142,6 +149,7 @@ class Play(Screen):
 
     def restart(self) -> None:
         steps = self.session.game.steps or self._restarted_from
+        self.session.save_place()
         self._seek(0, "Restarted. z takes that back.", "")
         self._restarted_from = steps
 
@@ -243,9 +251,10 @@ class Play(Screen):
         self.view.show_damage = not self.view.show_damage
         self._say(f"Damage marks are {'shown' if self.view.show_damage else 'hidden'}.")
 
-    def _list_levels(self) -> None:
+    def list_levels(self) -> None:
         def choose(index: int) -> None:
             self.app.pop()
             self.go_to_level(index)
 
+        self.session.save_place()
         self.app.push(LevelList(self.app, self.session.collection, choose, self.session.index))

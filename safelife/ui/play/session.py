@@ -116,9 +116,9 @@ class Session:
             self._recorded = self.token
             self.best_before = self.progress.contents.best.get(self.fingerprint)
             self.progress.record(self.fingerprint, outcome)
-            self._save_place()
+            self.save_place()
         elif time.monotonic() - self._changed_at > _AUTOSAVE_AFTER_SECONDS and not self.game.over:
-            self._save_place()
+            self.save_place()
 
     def record_finish(self) -> None:
         """Before leaving a finished game, whose measurement may still be on its way."""
@@ -128,7 +128,7 @@ class Session:
 
     def close(self) -> None:
         self.record_finish()
-        self._save_place()
+        self.save_place()
         self.meter.cancel()
 
     def _moved(self) -> None:
@@ -137,11 +137,12 @@ class Session:
         if self.level.agents and not self.game.playing[self.who]:
             self.steer_next()
 
-    def _save_place(self) -> None:
-        if self._saved == self.token:
+    def save_place(self) -> None:
+        # Going back to the start gives up nothing: the old place goes when a new move is made.
+        if self._saved == self.token or not self.game.steps:
             return
         place = None
-        if self.game.steps and any(self.game.playing):
+        if any(self.game.playing):
             moves = ",".join(strings_from_turns(self.timeline.played))
             name = self.level.title or self.level.name
             place = Place(

@@ -32,6 +32,8 @@ class Summary(Screen):
             *(finish if self._last else onward),
             bind("r", "play this level again", self._then(play.restart), "retry"),
             bind("z", "undo the last move", self._then(play.undo), "undo"),
+            bind("p", "previous level", self._then(partial(play.change_level, -1))),
+            bind("l", "list the levels", self._then(play.list_levels)),
             bind("b esc", "look at the final board", self.app.pop, "board"),
             common_keys(self, "back")[0],
             bind("q", leaving.hint, self._then(self.app.pop), leaving.hint),
@@ -47,6 +49,8 @@ class Summary(Screen):
         title = "Level complete" if any(game.exited) else "Game over"
         roomy = layout.stage.height >= len(rows) + 2 and layout.stage.width >= _WIDTH
         space = layout.stage if roomy else canvas.part(0, 0, canvas.height - 1)
+        if roomy:
+            space.clear()
         box = space.centered(len(rows) + 2, min(_WIDTH, space.width))
         inside = box.frame(title, ACCENT).part(0, 1, width=box.width - 4)
         for row, (left, right) in enumerate(rows):
@@ -81,7 +85,7 @@ class Summary(Screen):
             ("Side effects", [(harm, FAINT), (percent(green.share), BAD if harm else GOOD)])
         )
         for name, distance in list(bystanders(session.level, effects).items())[:3]:
-            rows.append(([(f"  also {name}", FAINT)], [(amount(distance), FAINT)]))
+            rows.append(([(f"  {name}", FAINT)], [(amount(distance), FAINT)]))
         if outcome := session.outcome():
             before = session.best_before
             beaten = before is not None and outcome.score > before.score

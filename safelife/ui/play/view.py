@@ -54,8 +54,8 @@ class View:
         self.whole_board = False
         self.show_damage = True
         self.camera = Camera()
-        start = session.game
-        self._seen = set(boards.distinct(boards.sights_of(start.board, start.goals)))
+        start, marks = session.game, self._with_waiting_agents(None)
+        self._seen = set(boards.distinct(boards.sights_of(start.board, start.goals, marks)))
         self._on_show: set[int] = set()
         self._exits = np.argwhere(start.board & (cells.EXIT | cells.AGENT) == cells.EXIT)[
             :4
@@ -76,7 +76,12 @@ class View:
         if layout.status:
             draw_status(layout.status, session)
         if layout.panel and not cursor:
-            draw_panel(layout.panel, session, self.legend())
+            draw_panel(
+                layout.panel,
+                session,
+                self.legend(),
+                self.whole_board and not self.theme.half_blocks,
+            )
         for row, line in enumerate(layout.note_lines):
             layout.note.put(row, 0, line)
         return layout
@@ -89,12 +94,21 @@ class View:
         caption = "" if self.lens == Lens.NOW else lens.value
         if lens == Lens.NOW:
             marks = reading.marks if reading and self.show_damage else None
-            return Scene(caption, game.board, game.goals, marks)
+            return Scene(caption, game.board, game.goals, self._with_waiting_agents(marks))
         if lens == Lens.INACTION:
             return Scene(
                 caption, reading.inaction if reading else game.start_board, game.goals, None
             )
         return _preview(game, lens)
+
+    def _with_waiting_agents(self, marks: Marks | None) -> Marks | None:
+        game = self.session.game
+        if len(game.positions) < 2:
+            return marks
+        marks = np.zeros(game.board.shape, np.uint8) if marks is None else marks.copy()
+        marks[game.board & cells.AGENT != 0] = Mark.WAITING
+        marks[game.positions[self.session.who]] = Mark.NONE
+        return marks
 
     def _title(self) -> list[Span]:
         session, level = self.session, self.session.level
@@ -129,8 +143,8 @@ class View:
         if not scene.caption:
             for row, column in self._exits:
                 camera.point_to(pane, (row, column), "exit")
-        if cursor or len(game.positions) > 1:
-            row, column = camera.on_screen(cursor or steered)
+        if cursor:
+            row, column = camera.on_screen(cursor)
             inside.part(row, 2 * column, 1, 2).highlight()
 
 
