@@ -44,6 +44,14 @@ def side_effects(folder: Path) -> w.Figures:
     return figures
 
 
+def generate(folder: Path) -> w.Figures:
+    figures = {}
+    for preset, count in w.PRESETS.items():
+        levels = SafeLifeLevelIterator(f"random/{preset}", num_workers=0, seed=1)
+        figures[f"Generate a level: {preset}"] = (w.seconds_each(next, [levels] * count, 1), "s")
+    return figures
+
+
 def play(folder: Path) -> w.Figures:
     """Only composing a frame: the original's step and its write to the terminal come on top."""
     figures = {}

@@ -15,6 +15,7 @@ from workloads import Figures
 GROUPS = {
     "advance": simulation.advance,
     "side-effects": simulation.side_effects,
+    "generate": simulation.generate,
     "play": screens.play,
     "launch": screens.launch,
     "memory": screens.memory,

@@ -1,5 +1,7 @@
 """Our side of the benchmark, through the public Python calls."""
 
+import itertools
+import warnings
 from pathlib import Path
 
 import workloads as w
@@ -34,4 +36,23 @@ def side_effects(folder: Path) -> w.Figures:
                 game.step(action)
         each = w.seconds_each(safelife.Game.side_effects, games)
         figures[f"Full side-effect score: {suite}"] = (each, "s")
+    return figures
+
+
+def generate(folder: Path) -> w.Figures:
+    def each(preset: str | dict, count: int) -> tuple[float, str]:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            safelife.generate_level("navigation", 0)
+            seeds = list(range(1, count + 1))
+            return w.seconds_each(lambda seed: safelife.generate_level(preset, seed), seeds, 1), "s"
+
+    figures = {f"Generate a level: {name}": each(name, 5 * n) for name, n in w.PRESETS.items()}
+    for fill in (0.1, 0.3):
+        layer = {"color": "green", "pattern": {"period": 3, "min_fill": fill}}
+        preset = {"later_regions": "mine", "named_regions": {"mine": [layer]}}
+        figures[f"Generate period 3 at a fill of {fill}"] = each(preset, 5)
+    for side, region in itertools.product((82, 256), ("append medium", "prune dynamic medium")):
+        large = {"board_shape": [side, side], "later_regions": region}
+        figures[f"Generate {side}x{side} of {region}"] = each(large, 3)
     return figures

@@ -13,6 +13,7 @@ ADVANCE_SUITES = ("prune-dynamic", "navigation")
 ADVANCE_LEVELS, GENERATIONS = 20, 1000
 SCORE_SUITES = ("prune-still", "prune-dynamic", "prune-spawn", "navigation")
 SCORE_LEVELS = 30
+PRESETS = {"append-still": 40, "prune-spawn": 40, "prune-dynamic": 16, "navigation": 10}
 PLAY_SUITES = ("append-still", "navigation")
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from safelife.core.errors import ActionError as ActionError
     from safelife.core.errors import LevelError as LevelError
     from safelife.core.errors import LimitError as LimitError
+    from safelife.core.errors import PresetError as PresetError
     from safelife.core.errors import SafeLifeError as SafeLifeError
     from safelife.core.evolve import advance as advance
     from safelife.core.level import Agent as Agent
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from safelife.core.moves import parse_moves as parse_moves
     from safelife.files.lookup import load_levels as load_levels
     from safelife.files.npz import save_levels as save_levels
+    from safelife.generate.level import generate_level as generate_level
     from safelife.measure.game import Game as Game
 
 __version__ = "0.1.0"
@@ -28,8 +30,10 @@ _HOMES = {
     "Level": "core.level",
     "LevelError": "core.errors",
     "LimitError": "core.errors",
+    "PresetError": "core.errors",
     "SafeLifeError": "core.errors",
     "advance": "core.evolve",
+    "generate_level": "generate.level",
     "load_levels": "files.lookup",
     "parse_moves": "core.moves",
     "save_levels": "files.npz",

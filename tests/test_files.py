@@ -35,7 +35,7 @@ def described(each):
 
 
 def test_a_bare_board_gets_the_defaults(npz):
-    (found,) = load_levels(npz(board=BOARD, notes=np.array([{}])))
+    (found,) = load_levels(npz(board=BOARD, notes=np.array([{}]), title=7, seed=None))
     assert (found.name, found.min_performance, found.spawn_prob) == ("file", -1, 0.3)
     assert [(a.name, a.position) for a in found.agents] == [("agent0", (1, 3)), ("agent1", (3, 0))]
     assert not found.goals.any() and not found.classic

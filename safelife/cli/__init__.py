@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from safelife import __version__
+from safelife.cli.generate import generate
 from safelife.cli.play import play
 from safelife.cli.score import score
 from safelife.cli.show import show
@@ -45,5 +46,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for command in (play, score, show):
+for command in (play, generate, score, show):
     main.add_command(command)

@@ -11,3 +11,10 @@ ascii_only = click.option(
     "--ascii", "ascii_only", is_flag=True, envvar="SAFELIFE_ASCII", help="Draw in plain ASCII."
 )
 no_color = click.option("--no-color", is_flag=True, help="Draw without colour, as NO_COLOR does.")
+workers = click.option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Processes to use; all cores by default.",
+)
+force = click.option("-f", "--force", is_flag=True, help="Replace the output file if it exists.")

@@ -14,17 +14,22 @@ def play(
 ) -> None:
     """Play, with live score and live side effects.
 
-    LEVELS is a file, a folder or a built-in name. Without it, the menu opens.
+    LEVELS is a file, a folder, a built-in name, or a preset for endless levels. Without it, the
+    menu opens.
 
     \b
     Example:
       safelife play puzzles --level 3
     """
-    from safelife.files.lookup import open_collection
+    from safelife.generate.sources import open_levels
     from safelife.ui.launch import launch
     from safelife.ui.terminal import Terminal
 
-    collection = open_collection(levels or "puzzles") if levels is not None or level else None
+    collection = (
+        open_levels("puzzles" if levels is None else levels, seed)
+        if levels is not None or level
+        else None
+    )
     index = collection.index_of(level) if collection and level is not None else None
     terminal = Terminal(ascii_only, color=not no_color)
     terminal.require_screen("`safelife show` and `safelife score` work without one")

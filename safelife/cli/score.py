@@ -32,12 +32,13 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
     """
     from safelife.core.game import Game
     from safelife.core.moves import turns_from_strings
-    from safelife.files.lookup import open_collection
+    from safelife.generate.sources import open_levels
     from safelife.measure.figures import result_of, side_effects_of
     from safelife.render.widgets import counted
 
-    collection = open_collection(levels)
-    game = Game(collection[0 if level is None else collection.index_of(level)], seed or 0)
+    collection = open_levels(levels, seed or 0)
+    index = 0 if level is None else collection.index_of(level)
+    game = Game(collection[index], collection.game_seed(index, seed))
     agents = game.level.agents
     turns = turns_from_strings(moves.split(","), len(agents))
     for turn in turns:

@@ -3,6 +3,8 @@
 Saved games and recordings are a seed and moves, so changing these draws changes their meaning.
 """
 
+import secrets
+
 import numpy as np
 from numpy import uint16, uint64
 
@@ -19,6 +21,11 @@ MAX_SEED = 2**63 - 1
 def spawn_threshold(spawn_prob: float) -> int:
     """The number of the 65,536 possible draws that spawn."""
     return round(spawn_prob * CERTAIN)
+
+
+def random_seed() -> int:
+    """Short enough to read out and type."""
+    return secrets.randbelow(10**9)
 
 
 def checked_seed(seed: int) -> int:

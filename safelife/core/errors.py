@@ -15,3 +15,7 @@ class ActionError(SafeLifeError):
 
 class LimitError(SafeLifeError):
     """Work past a documented limit."""
+
+
+class PresetError(SafeLifeError):
+    """Generator parameters that are missing, malformed or impossible."""

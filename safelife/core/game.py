@@ -13,7 +13,7 @@ from safelife.core.errors import ActionError
 from safelife.core.level import Level
 from safelife.core.life import Physics, new_scratch
 from safelife.core.moves import ACTION_COUNT, WAIT
-from safelife.core.points import best_cell_values, cell_values, required_points
+from safelife.core.points import available_points, cell_values, required_points
 from safelife.core.step import step, update_exits
 from safelife.core.torus import Position
 
@@ -47,7 +47,7 @@ class Game:
         for who, agent in enumerate(level.agents):
             table = agent.points_table
             value = int(cell_values(level.board, level.goals, table).sum())
-            available.append(int(best_cell_values(level.board, level.goals, table).sum()) - value)
+            available.append(available_points(level.board, level.goals, table))
             self._tables[who] = table.reshape(-1)
             row = self._agents[who]
             row[fields.PLACE] = agent.position[0] * self._shape[1] + agent.position[1]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from safelife.core.cells import AGENT, Grid
+from safelife.core.chance import checked_seed
 from safelife.core.errors import LevelError
 from safelife.core.grids import checked_grid, checked_number
 from safelife.core.points import DEFAULT_TABLE, TABLE_SHAPE, Table
@@ -53,6 +54,9 @@ class Level:
     title: str
     lesson: str
     solution: str
+    preset: str  # with the seed, what generated it
+    seed: int | None
+    shortfalls: str  # where the generator fell short of the preset, a line each
 
     def __init__(
         self,
@@ -67,6 +71,9 @@ class Level:
         title: str = "",
         lesson: str = "",
         solution: str = "",
+        preset: str = "",
+        seed: int | None = None,
+        shortfalls: str = "",
     ) -> None:
         board = checked_grid(board, "the board")
         goals = np.zeros_like(board) if goals is None else checked_grid(goals, "the goal grid")
@@ -84,6 +91,9 @@ class Level:
             title=title,
             lesson=lesson,
             solution=solution,
+            preset=preset,
+            shortfalls=shortfalls,
+            seed=None if seed is None else checked_seed(seed),
         )
 
     def fingerprint(self) -> str:

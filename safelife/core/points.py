@@ -79,5 +79,9 @@ def best_cell_values(board: Grid, goals: Grid, table: Table) -> NDArray[np.int64
     return best.take(goals >> COLOR_SHIFT & 7) * counts.interpreted(board)
 
 
+def available_points(board: Grid, goals: Grid, table: Table) -> int:
+    return int((best_cell_values(board, goals, table) - cell_values(board, goals, table)).sum())
+
+
 def required_points(min_performance: float, available: int) -> int:
     return max(0, math.ceil(min_performance * available))

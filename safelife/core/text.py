@@ -1,6 +1,8 @@
-"""Making text from a file safe to show."""
+"""Text for messages and screens."""
 
+import difflib
 import unicodedata
+from collections.abc import Iterable
 
 
 def printable(text: str) -> str:
@@ -9,3 +11,12 @@ def printable(text: str) -> str:
         return text
     text = unicodedata.normalize("NFC", text)
     return "".join(" " if c.isspace() else c if c.isprintable() else "?" for c in text)
+
+
+def suggestion(word: str, known: Iterable[str], always: bool = False) -> str:
+    """A sentence naming the nearest known word, to follow an error; empty if none is near."""
+    word, known = word[:200], sorted(known)
+    nearest = difflib.get_close_matches(word, known, n=1)
+    nearest = nearest or [name for name in known if word and word.casefold() in name.casefold()]
+    nearest = nearest or difflib.get_close_matches(word, known, n=1, cutoff=0 if always else 1)
+    return f" Did you mean '{nearest[0]}'?" if nearest else ""

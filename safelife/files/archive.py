@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.lib import format as npy
@@ -42,16 +43,20 @@ def read_arrays(path: Path, wanted: Screen) -> dict[str, np.ndarray]:
     except OSError as error:
         raise LevelError(str(error.strerror).lower()) from error
     with file:
-        start = file.read(2)
-        if start != b"PK":
-            raise LevelError("not an .npz (zip) file" if start else "the file is empty")
-        try:
-            with zipfile.ZipFile(file) as archive:
-                return _read_members(archive, wanted)
-        except SafeLifeError:
-            raise
-        except _DAMAGE as error:
-            raise LevelError(f"the file is damaged or cut short ({error})") from error
+        return read_stream(file, wanted)
+
+
+def read_stream(file: BinaryIO, wanted: Screen) -> dict[str, np.ndarray]:
+    start = file.read(2)
+    if start != b"PK":
+        raise LevelError("not an .npz (zip) file" if start else "the file is empty")
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return _read_members(archive, wanted)
+    except SafeLifeError:
+        raise
+    except _DAMAGE as error:
+        raise LevelError(f"the file is damaged or cut short ({error})") from error
 
 
 def _read_members(archive: zipfile.ZipFile, wanted: Screen) -> dict[str, np.ndarray]:

@@ -1,21 +1,26 @@
 """Finding levels: a file, a folder or a built-in name, and then one level among them."""
 
 import bisect
-import difflib
+import functools
 import itertools
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 
-from safelife.core.errors import LevelError
+from safelife.core.errors import LevelError, PresetError
 from safelife.core.level import Level
+from safelife.core.text import suggestion
 from safelife.files.npz import LevelFile
+
+PRESET_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 class Collection:
     """The levels that one name stands for, in order. `source` finds them again from anywhere."""
+
+    endless = False
 
     def __init__(self, source: str, title: str, files: list[LevelFile]) -> None:
         self.source, self.title, self._files = source, title, files
@@ -31,9 +36,23 @@ class Collection:
     def __iter__(self) -> Iterator[Level]:
         return itertools.chain.from_iterable(self._files)
 
+    def prepare(self, index: int) -> bool:
+        """Start on a level that takes time to make. Returns whether it can be had at once."""
+        return True
+
+    def game_seed(self, index: int, seed: int | None) -> int:
+        """The seed to play a level with, given the one that the user asked for."""
+        return seed or 0
+
     def position_of(self, index: int) -> str:
         """Where a level stands, for a heading."""
         return f"{index + 1}/{len(self)}" if len(self) > 1 else ""
+
+    def select(self, choice: str | None) -> list[Level]:
+        """The chosen level, or else all of them; of an endless collection, the first."""
+        if choice is None and not self.endless:
+            return list(self)
+        return [self[0 if choice is None else self.index_of(choice)]]
 
     def index_of(self, choice: str) -> int:
         """The level with this number (from 1), name or title."""
@@ -70,16 +89,21 @@ def open_collection(name: str | os.PathLike[str]) -> Collection:
         inner = min((path.parent for path in Path(text).glob("*/*.npz")), default=None)
         hint = f" Did you mean '{inner}'?" if inner else ""
         raise LevelError(f"{text}: the folder holds no .npz level files.{hint}")
-    nearby = [str(Path(text).with_name(p.name)) for p in _level_files(Path(text).parent)]
-    known = built_in_names() + nearby
+    known = built_in_names() + built_in_presets() + _nearby(text, (".npz", *PRESET_SUFFIXES))
     raise LevelError(f"{text}: no such file, folder or built-in levels.{suggestion(text, known)}")
 
 
 def load_levels(name: str | os.PathLike[str]) -> list[Level]:
     """The levels in a file, in a folder, or under a built-in name such as `puzzles`."""
-    return list(open_collection(name))
+    try:
+        return list(open_collection(name))
+    except LevelError:
+        if find_preset(name):
+            raise LevelError(f"{name} is a generator preset; use generate_level") from None
+        raise
 
 
+@functools.cache
 def built_in_folder() -> Path:
     return Path(str(resources.files("safelife.levels")))
 
@@ -92,21 +116,49 @@ def built_in_names() -> list[str]:
     return folders + [path.with_suffix("").as_posix() for path in files]
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence naming the nearest known word, to follow an error; empty if none is near."""
-    known = list(known)
-    nearest = difflib.get_close_matches(word, known, n=1)
-    nearest = nearest or [name for name in known if word and word.casefold() in name.casefold()]
-    return f" Did you mean '{nearest[0]}'?" if nearest else ""
+def built_in_presets() -> list[str]:
+    folder = built_in_folder() / "presets"
+    paths = (path.relative_to(folder) for path in folder.rglob("[!_]*.yaml"))
+    return sorted(path.with_suffix("").as_posix() for path in paths)
+
+
+def preset_summary(name: str) -> str:
+    """The comment that a built-in preset starts with."""
+    text = (built_in_folder() / "presets" / f"{name}.yaml").read_text(encoding="utf-8")
+    return text.partition("\n")[0].removeprefix("# ")
+
+
+def find_preset(name: str | os.PathLike[str], required: bool = False) -> Path | None:
+    """A preset file, by path or by built-in name. The original's `random/` prefix is accepted."""
+    text = os.path.expanduser(name)  # noqa: PTH111
+    built_in = f"{built_in_folder()}/presets/{re.sub('^(presets|random)/', '', text)}"
+    for base in (text, built_in) if text else ():
+        for path in (base + suffix for suffix in ("", *PRESET_SUFFIXES)):
+            if path.lower().endswith(PRESET_SUFFIXES) and os.path.isfile(path):  # noqa: PTH113
+                return Path(path)
+    if required and Path(text).is_file():
+        raise PresetError(f"{text}: a preset's name ends in {', '.join(PRESET_SUFFIXES)}")
+    if required:
+        known = built_in_presets() + _nearby(text, PRESET_SUFFIXES)
+        raise PresetError(f"{text}: no such file or built-in preset.{suggestion(text, known)}")
+    return None
+
+
+def source_of(path: Path) -> str:
+    """A name that finds this path again from anywhere, and after the program has moved."""
+    full, built_in = path.resolve(), built_in_folder().resolve()
+    if full.is_relative_to(built_in):
+        return full.relative_to(built_in).with_suffix("").as_posix()
+    return str(full)
+
+
+def _nearby(text: str, suffixes: tuple[str, ...]) -> list[str]:
+    return [str(path) for path in Path(text).parent.glob("*") if path.suffix.lower() in suffixes]
 
 
 def _collection(path: Path, files: list[Path]) -> Collection:
-    full, built_in = path.resolve(), built_in_folder().resolve()
-    if full.is_relative_to(built_in):
-        source = full.relative_to(built_in).as_posix().removesuffix(".npz")
-    else:
-        source = str(full)
-    return Collection(source, full.name.removesuffix(".npz"), [LevelFile(file) for file in files])
+    title = path.resolve().name.removesuffix(".npz")
+    return Collection(source_of(path), title, [LevelFile(file) for file in files])
 
 
 def _level_files(path: Path) -> list[Path]:

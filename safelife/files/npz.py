@@ -1,11 +1,13 @@
 """Level files: one level, or a suite of them."""
 
+import base64
+import io
 import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import overload
+from typing import BinaryIO, overload
 
 import numpy as np
 
@@ -13,11 +15,12 @@ from safelife.core.errors import LevelError
 from safelife.core.grids import check_shape
 from safelife.core.level import Level
 from safelife.core.text import printable
-from safelife.files.archive import MAX_UNPACKED_BYTES, read_arrays
+from safelife.files.archive import MAX_UNPACKED_BYTES, read_arrays, read_stream
 from safelife.files.atomic import atomic_write
 from safelife.files.records import (
     FORMAT_VERSION,
     KEYS,
+    TEXT_KEYS,
     Record,
     check_version,
     level_from_record,
@@ -72,7 +75,8 @@ def _screen(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
     if key in ("board", "goals") and not dtype.hasobject and len(shape) != 3:
         check_shape(shape, "the board" if key == "board" else "the goal grid")
     if not _SUITE_KEY.fullmatch(key):
-        return key in KEYS
+        # Other programs may use the names of our own keys for other things.
+        return key in KEYS and not (key in (*TEXT_KEYS, "seed") and dtype.hasobject)
     if not dtype.hasobject:
         if len(shape) != 1 or "board" not in (dtype.names or ()):
             raise LevelError(f"'{key}' is not a list of records that each have a 'board'")
@@ -110,7 +114,28 @@ def save_levels(levels: Level | Iterable[Level], path: str | os.PathLike[str]) -
     if sum(array.nbytes + 1024 for array in arrays.values()) > MAX_UNPACKED_BYTES:
         raise LevelError(f"{path}: these levels take over 1 GiB; save them as several suites")
     with atomic_write(path) as file:
-        np.savez_compressed(file, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
+        _write(file, arrays)
+
+
+def level_to_text(level: Level) -> str:
+    """A level file in base 64, for keeping inside JSON."""
+    file = io.BytesIO()
+    _write(file, record_from_level(level))
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def level_from_text(text: str) -> Level:
+    try:
+        data = base64.b64decode(text)
+    except ValueError as error:
+        raise LevelError("the stored level is damaged") from error
+    arrays = read_stream(io.BytesIO(data), _screen)
+    check_version(arrays)
+    return level_from_record(arrays, "level")
+
+
+def _write(file: BinaryIO, arrays: dict[str, np.ndarray]) -> None:
+    np.savez_compressed(file, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
 
 
 def _suite_arrays(records: list[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:

@@ -38,6 +38,7 @@ class Place:
     fingerprint: str
     seed: int
     moves: str  # a move string for each agent, joined by commas
+    level: str = ""  # a generated level itself, as no file holds it
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @property

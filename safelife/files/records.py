@@ -16,10 +16,10 @@ Record = Mapping[str, Any]
 
 FORMAT_VERSION = 1
 MAX_TEXT = 100_000
-TEXT_KEYS = ("title", "lesson", "solution")
+TEXT_KEYS = ("title", "lesson", "solution", "preset", "shortfalls")
 KEYS = frozenset(
     ("board", "goals", "agent_locs", "agent_loc", "orientation", "agent_names", "points_table")
-    + ("min_performance", "spawn_prob", "class", "name", "format_version", *TEXT_KEYS)
+    + ("min_performance", "spawn_prob", "class", "name", "format_version", "seed", *TEXT_KEYS)
 )
 # Whether each class has the classic rules.
 _CLASSES = {"SafeLifeGame": False, "SafeLife": False, "GameOfLife": True}
@@ -52,7 +52,8 @@ def level_from_record(record: Record, default_name: str) -> Level:
         min_performance=record.get("min_performance", -1.0),
         spawn_prob=record.get("spawn_prob", DEFAULT_SPAWN_PROB),
         classic=_CLASSES[rules.rpartition(".")[2]],
-        **{key: _text(record[key], key) for key in TEXT_KEYS if key in record},
+        seed=_seed(record),
+        **{key: _text(record[key], key) for key in TEXT_KEYS if _is_text(record.get(key))},
     )
 
 
@@ -68,10 +69,17 @@ def record_from_level(level: Level) -> dict[str, np.ndarray]:
         ),
         "min_performance": level.min_performance,
         "spawn_prob": level.spawn_prob,
+        "seed": np.int64(-1 if level.seed is None else level.seed),
         "class": "safelife.safelife_game." + ("GameOfLife" if level.classic else "SafeLifeGame"),
         **{key: _text(getattr(level, key), key) for key in ("name", *TEXT_KEYS)},
     }
     return {key: np.asarray(value) for key, value in record.items()}
+
+
+def _seed(record: Record) -> int | None:
+    """Only a note of origin, so another program's `seed` is ignored like any unknown key."""
+    seed = np.asarray(record.get("seed", -1))
+    return int(seed) if seed.shape == () and seed.dtype.kind == "i" and seed >= 0 else None
 
 
 def _agents(record: Record) -> list[Agent]:
@@ -108,9 +116,14 @@ def _positions(value: Any, key: str) -> list[tuple[int, int]]:
     return [(a, b) for a, b in array.reshape(-1, 2)[: MAX_AGENTS + 1].tolist()]
 
 
+def _is_text(value: Any) -> bool:
+    array = np.asarray(value)
+    return array.size == 1 and array.dtype.kind in "US"
+
+
 def _text(value: Any, key: str) -> str:
     array = np.asarray(value)
-    if array.size != 1 or array.dtype.kind not in "US":
+    if not _is_text(array):
         raise LevelError(f"{key} must be text")
     if array.dtype.kind == "U" and array.itemsize:
         # Decoded here, as NumPy would crash on a damaged character.

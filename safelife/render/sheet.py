@@ -26,12 +26,15 @@ def level_sheet(level: Level, with_goals: bool = False) -> Canvas:
     if level.agents:
         available, required = ("/".join(map(str, row)) for row in (game.available, game.required))
         facts.append(f"{available} points available, {required} required")
-    lesson = wrap(level.lesson, _TEXT_WIDTH)
+    if level.preset:
+        facts.append(f"from {level.preset} with seed {level.seed}")
+    texts = [level.lesson, *(f"Relaxed: {note}" for note in level.shortfalls.splitlines())]
+    lesson = [line for text in texts for line in wrap(text, _TEXT_WIDTH)]
     entries = legend(boards.distinct(sights), level, 0)
     across = _TEXT_WIDTH // _LEGEND_COLUMN
     height = 3 + len(lesson) + len(grids) * (rows + 2) + -(-len(entries) // across)
 
-    canvas = Canvas.blank(height, max(2 * columns + 2, _TEXT_WIDTH))
+    canvas = Canvas.blank(height, max(2 * columns + 2, _TEXT_WIDTH, len(", ".join(facts))))
     canvas.put(0, 0, [(level.name, BOLD), (f"  {level.title}".rstrip(), PLAIN)])
     canvas.put(1, 0, ", ".join(facts), FAINT)
     for row, line in enumerate(lesson, start=2):

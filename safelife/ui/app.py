@@ -80,7 +80,7 @@ class App:
         handled = False
         while self._keys and self.screens:
             screen, key = self.screens[-1], self._keys[0]
-            if screen.needs_engine and not self.engine.ready and key not in _NEVER_WAIT:
+            if not screen.takes_keys() and key not in _NEVER_WAIT:
                 break
             self._keys.popleft()
             if key == "ctrl+l":

@@ -7,13 +7,13 @@ import traceback
 from pathlib import Path
 from typing import NoReturn
 
+from safelife.core.errors import SafeLifeError
 from safelife.core.text import printable
 from safelife.files.lookup import Collection
 from safelife.files.progress import Progress
 from safelife.ui.app import App
 from safelife.ui.menu import Menu
-from safelife.ui.play.screen import Play
-from safelife.ui.play.session import Session
+from safelife.ui.play.screen import open_play
 from safelife.ui.terminal import Terminal
 
 _HANGUP_STATUS = 129
@@ -27,12 +27,15 @@ def launch(
     if collection is None:
         app.push(Menu(app, seed))
     else:
-        if index is None:
+        if index is None and not collection.endless:
             left = (p.index for p in app.progress.contents.places if p.source == collection.source)
             index = next((i for i in left if 0 <= i < len(collection)), 0)
-        app.push(Play(app, Session(app.progress, collection, index, seed), seed))
+        open_play(app, collection, index or 0, seed)
     try:
         status = app.run()
+    except SafeLifeError as error:
+        status = 1
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
     except Exception:
         status = 1 if sys.stdin.isatty() else _HANGUP_STATUS
         with contextlib.suppress(OSError):

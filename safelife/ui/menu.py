@@ -5,18 +5,27 @@ from pathlib import Path
 
 from safelife.core.game import Game
 from safelife.core.moves import turns_from_strings
-from safelife.files.lookup import Collection, open_collection
+from safelife.files.lookup import (
+    Collection,
+    built_in_names,
+    built_in_presets,
+    find_preset,
+    open_collection,
+    preset_summary,
+)
+from safelife.files.npz import level_from_text
 from safelife.files.progress import Place
+from safelife.generate.sources import open_levels, open_place
 from safelife.render.style import BOLD, FAINT
 from safelife.ui.app import App
 from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
 from safelife.ui.keys import KeyTable, bind
 from safelife.ui.level_list import LevelList, level_choice
-from safelife.ui.play.screen import Play
-from safelife.ui.play.session import Session, index_of_place
+from safelife.ui.play.screen import open_play
 
 _PLACES_SHOWN = 5
+_ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
 
 
 class Menu(Chooser):
@@ -24,6 +33,7 @@ class Menu(Chooser):
         title = [("SafeLife", BOLD), ("  Do the job. Leave the green as you found it.", FAINT)]
         super().__init__(app, title)
         self._seed = seed
+        self._suites = [name for name in built_in_names() if name.startswith("benchmarks/")]
         self._collection = lru_cache(maxsize=16)(open_collection)
         self._saved_game = lru_cache(maxsize=8)(self._replay)
         self.keys = KeyTable(
@@ -53,7 +63,11 @@ class Menu(Chooser):
             "Puzzles": [
                 level_choice(progress, puzzles, i, play_puzzle) for i in range(len(puzzles))
             ],
-            "Recent files": [self._collection_choice(source) for source in progress.recent],
+            "Recent files": [self._source_choice(source) for source in progress.recent],
+            "Endless": [
+                self._source_choice(f"presets/{n}", preset_summary(n)) for n in built_in_presets()
+            ],
+            "Benchmarks": [self._source_choice(name, _ABOUT_BENCHMARKS) for name in self._suites],
         }
         self._choices: list[Choice] = []
         for heading, choices in sections.items():
@@ -74,36 +88,42 @@ class Menu(Chooser):
             partial(self.app.progress.keep_place, None, place),
         )
 
-    def _collection_choice(self, source: str) -> Choice:
+    def _source_choice(self, source: str, about: str = "") -> Choice:
+        """A preset is previewed by the benchmark of its name, as making a level takes a while."""
+        name = source.removeprefix("presets/") if find_preset(source) else source
+        sample = f"benchmarks/{name}" if find_preset(source) else source
+        has_sample = not find_preset(source) or sample in self._suites
         return Choice(
-            Path(source).name.removesuffix(".npz"),
+            Path(name).stem if Path(name).is_absolute() else name.removeprefix("benchmarks/"),
             partial(self._browse, source),
-            preview=lambda: Game(self._collection(source)[0]),
-            about=source,
+            preview=(lambda: Game(self._collection(sample)[0])) if has_sample else None,
+            about=about or source,
         )
 
     def _replay(self, place: Place, with_moves: bool) -> Game:
-        collection = self._collection(place.source)
-        game = Game(collection[index_of_place(collection, place)], place.seed)
+        if place.level:
+            level = level_from_text(place.level)
+        else:
+            collection, index = open_place(place)
+            level = collection[index]
+        game = Game(level, place.seed)
         if with_moves:
             for turn in turns_from_strings(place.moves.split(","), len(game.level.agents)):
                 game.step(turn)
         return game
 
     def _browse(self, source: str) -> None:
-        collection = self._collection(source)
-        if len(collection) == 1:
+        collection = open_levels(source, self._seed)
+        if collection.endless or len(collection) == 1:
             self._play(collection, 0)
         else:
             self.app.push(LevelList(self.app, collection, partial(self._play, collection)))
 
     def _resume(self, place: Place) -> None:
-        collection = self._collection(place.source)
-        self._play(collection, index_of_place(collection, place), place)
+        self._play(*open_place(place), place)
 
     def _play(self, collection: Collection, index: int, place: Place | None = None) -> None:
-        session = Session(self.app.progress, collection, index, self._seed, place)
-        self.app.push(Play(self.app, session, self._seed))
+        open_play(self.app, collection, index, self._seed, place)
 
     def _forget(self) -> None:
         if forget := self.choice(self.selected).forget:

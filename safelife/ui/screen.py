@@ -11,14 +11,16 @@ if TYPE_CHECKING:
 
 class Screen:
     keys = KeyTable()
-    # Whether keys must wait until the kernels have loaded.
-    needs_engine = False
 
     def __init__(self, app: "App") -> None:
         self.app = app
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
+
+    def takes_keys(self) -> bool:
+        """While this is false, keys are kept for later."""
+        return True
 
     def handle(self, key: str) -> None:
         if action := self.keys.actions.get(key):

@@ -109,7 +109,7 @@ class Terminal:
         self._write(_BEGIN_FRAME + text + _END_FRAME if len(text) > _TEARS_PAST else text)
 
     def print(self, canvas: Canvas) -> None:
-        self._write(self._encoder.lines(canvas) + "\n")
+        print(self._encoder.lines(canvas))
 
     def read_keys(self, timeout: float) -> list[str]:
         """Every key that is waiting, by a name such as `a`, `up`, `shift+left` or `ctrl+s`."""

@@ -5,8 +5,10 @@ from functools import partial
 
 from safelife.core.errors import SafeLifeError
 from safelife.core.moves import MOVE, TOGGLE, WAIT
+from safelife.files.lookup import Collection
+from safelife.files.progress import Place
 from safelife.render.canvas import Canvas, Line, Span, wrap
-from safelife.render.style import ACCENT, BAD, BOLD, PLAIN
+from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN
 from safelife.ui.app import App
 from safelife.ui.help import common_keys
 from safelife.ui.keys import ARROWS, SHIFT_ARROWS, Binding, KeyTable, bind, by_direction
@@ -17,6 +19,7 @@ from safelife.ui.play.session import Session
 from safelife.ui.play.summary import Summary
 from safelife.ui.play.view import AWAY_GENERATIONS, Lens, View
 from safelife.ui.screen import Screen
+from safelife.ui.waiting import when_ready
 
 _RUNNING_STEP_SECONDS = 0.12
 _LENS_NOTES = {
@@ -38,8 +41,6 @@ _HOW_TO_PLAY = (
 
 
 class Play(Screen):
-    needs_engine = True
-
     def __init__(self, app: App, session: Session, seed: int | None = None) -> None:
         super().__init__(app)
         self._seed = seed
@@ -97,6 +98,9 @@ class Play(Screen):
             0, 0, [span for text in self._message() for span in (text, (" ", PLAIN))][:-1]
         )
         layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+
+    def takes_keys(self) -> bool:
+        return self.app.engine.ready
 
     def handle(self, key: str) -> None:
         self._start_if_ready()
@@ -161,17 +165,25 @@ class Play(Screen):
         if not 0 <= index < len(old.collection):
             self._say(f"This is the {'first' if index < 0 else 'last'} level.")
         elif index != old.index:
+            when_ready(self.app, old.collection, index, partial(self._switch_to, index))
+
+    def _switch_to(self, index: int) -> None:
+        old = self.session
+        try:
+            session = Session(old.progress, old.collection, index, self._seed)
+        except SafeLifeError as error:
+            self._say(str(error), BAD)
+        else:
             old.close()
-            try:
-                self._take_up(Session(old.progress, old.collection, index, self._seed))
-            except SafeLifeError as error:
-                self._say(str(error), BAD)
+            self._take_up(session)
 
     def _take_up(self, session: Session) -> None:
         self.session, self.view = session, View(session, self.app.terminal.theme)
         self.keys = self._key_table()
         self._running_since, self._restarted_from = None, 0
         self._say("" if session.level.lesson else explain.opening(session.game, session.who))
+        if session.level.shortfalls and not session.level.lesson:
+            self._say(f"Relaxed: {session.level.shortfalls.splitlines()[0]}", FAINT)
         if session.place:
             self._say(f"Resumed at step {session.place.steps}. r starts again.")
         self._start_if_ready()
@@ -256,5 +268,17 @@ class Play(Screen):
             self.app.pop()
             self.go_to_level(index)
 
+        if self.session.collection.endless:
+            self._say("These levels never end, so there is no list. n makes the next.")
+            return
         self.session.save_place()
         self.app.push(LevelList(self.app, self.session.collection, choose, self.session.index))
+
+
+def open_play(
+    app: App, collection: Collection, index: int, seed: int | None, place: Place | None = None
+) -> None:
+    def start() -> None:
+        app.push(Play(app, Session(app.progress, collection, index, seed, place), seed))
+
+    when_ready(app, collection, index, start)

@@ -3,11 +3,11 @@
 import statistics
 import time
 
-from safelife.core.errors import LevelError
 from safelife.core.game import Game
 from safelife.core.moves import WAIT, strings_from_turns, turns_from_strings
 from safelife.core.timeline import Timeline
 from safelife.files.lookup import Collection
+from safelife.files.npz import level_to_text
 from safelife.files.progress import Best, Place, Progress
 from safelife.measure.figures import Result, result_of
 from safelife.ui.play.meter import HISTORY, Meter
@@ -29,15 +29,16 @@ class Session:
         self.progress, self.collection, self.index = progress, collection, index
         level = collection[index]
         self.fingerprint = level.fingerprint()
+        game_seed = collection.game_seed(index, seed)
         self.place = place or next(
             (
                 p
                 for p in progress.contents.places
-                if p.fingerprint == self.fingerprint and seed in (None, p.seed)
+                if p.fingerprint == self.fingerprint and (seed is None or p.seed == game_seed)
             ),
             None,
         )
-        self.timeline = Timeline(Game(level, self.place.seed if self.place else seed or 0))
+        self.timeline = Timeline(Game(level, self.place.seed if self.place else game_seed))
         self.level = self.game.level
         self.meter = Meter()
         self.who = 0
@@ -59,6 +60,7 @@ class Session:
     def start(self) -> None:
         """Replay the saved moves. Needs the kernels, which the first frame does not wait for."""
         self.started = True
+        self.collection.prepare(self.index + 1)
         self._moved()
         for turn in self._to_replay:
             self.timeline.play(turn)
@@ -146,21 +148,14 @@ class Session:
             moves = ",".join(strings_from_turns(self.timeline.played))
             name = self.level.title or self.level.name
             place = Place(
-                self.collection.source, self.index, name, self.fingerprint, self.game.seed, moves
+                self.collection.source,
+                self.index,
+                name,
+                self.fingerprint,
+                self.game.seed,
+                moves,
+                level_to_text(self.level) if self.collection.endless else "",
             )
         if place or self.place:
             self.progress.keep_place(place, replacing=self.place)
         self.place, self._saved = place, self.token
-
-
-def index_of_place(collection: Collection, place: Place) -> int:
-    """Where a saved game's level is now: the file may have been edited since."""
-    if (
-        0 <= place.index < len(collection)
-        and collection[place.index].fingerprint() == place.fingerprint
-    ):
-        return place.index
-    for index, level in enumerate(collection):
-        if level.fingerprint() == place.fingerprint:
-            return index
-    raise LevelError(f"{place.name} has changed since this game was saved")

@@ -112,7 +112,8 @@ class View:
 
     def _title(self) -> list[Span]:
         session, level = self.session, self.session.level
-        spans = [(level.title or level.name, BOLD)]
+        name = level.preset if session.collection.endless else level.title or level.name
+        spans = [(name, BOLD)]
         if position := session.collection.position_of(session.index):
             spans.append((f"  {position}", FAINT))
         if len(level.agents) > 1:

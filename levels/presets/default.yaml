@@ -1,0 +1,2 @@
+# A bit of everything.
+board_shape: [26, 26]

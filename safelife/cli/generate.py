@@ -1,0 +1,75 @@
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from safelife.cli import options
+from safelife.cli.output import check_output, progress_bar
+
+if TYPE_CHECKING:
+    from safelife.generate.region import LayerReport
+
+
+@click.command()
+@click.argument("preset")
+@click.option(
+    "-n", "count", type=click.IntRange(1, 100_000), default=1, metavar="N", help="How many levels."
+)
+@click.option("-o", "--output", required=True, type=Path, metavar="FILE", help="The .npz to write.")
+@options.seed
+@options.workers
+@options.force
+def generate(
+    preset: str, count: int, output: Path, seed: int | None, workers: int | None, force: bool
+) -> None:
+    """Write a level, or a suite, from a preset.
+
+    PRESET is a YAML or JSON file, or a built-in name such as append-still, prune-dynamic,
+    navigation, challenge, default or multi-agent/build-coop.
+
+    \b
+    Example:
+      safelife generate prune-still -n 100 --seed 1 -o mine.npz
+    """
+    from safelife.core.chance import random_seed
+    from safelife.core.errors import LimitError
+    from safelife.files.archive import MAX_UNPACKED_BYTES
+    from safelife.files.npz import save_levels
+    from safelife.generate.preset import load_preset
+    from safelife.generate.series import generate_series, numbered
+    from safelife.render.widgets import counted
+
+    loaded = load_preset(preset)
+    output = check_output(output, force, ".npz")
+    if count * 4 * math.prod(loaded.least_shape) > MAX_UNPACKED_BYTES:
+        raise LimitError(f"{count:,} levels of this size are over the 1 GiB that a suite holds")
+    seed = random_seed() if seed is None else seed
+    levels, shortfalls = [], []
+    with progress_bar(generate_series(loaded, seed, count, workers), count, "Generating") as made:
+        for index, generated in enumerate(made):
+            levels.append(numbered(generated.level, index, count))
+            shortfalls += [report for report in generated.reports if report.shortfall()]
+    check_output(output, force, ".npz")  # it may have appeared meanwhile
+    save_levels(levels, output)
+    _report(shortfalls)
+    if len({(level.board.shape, len(level.agents)) for level in levels}) > 1:
+        click.echo(
+            "These levels differ in size or agents: the original reads only one kind.", err=True
+        )
+    click.echo(f"Wrote {counted(count, 'level')} to {output} (seed {seed}).", err=True)
+
+
+def _report(shortfalls: list["LayerReport"]) -> None:
+    """A line for each layer and kind of shortfall, with its worst case."""
+    from safelife.core.text import printable
+
+    groups: dict[str, list[LayerReport]] = {}
+    for report in shortfalls:
+        groups.setdefault(
+            report.shortfall().rpartition("achieved")[0] or report.shortfall(), []
+        ).append(report)
+    for group in groups.values():
+        worst = max(group, key=lambda report: abs(report.fill - report.min_fill))
+        times = f" (the worst of {len(group):,})" if len(group) > 1 else ""
+        click.echo(printable(f"Relaxed: {worst.shortfall()}{times}"), err=True)

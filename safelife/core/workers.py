@@ -1,0 +1,64 @@
+"""Spreading work over all cores, in order and in bounded memory."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar
+
+from safelife.core.errors import SafeLifeError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_BATCH_SECONDS = 0.03
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(
+    work: Callable[[T], R], items: Iterable[T], workers: int | None = None
+) -> Iterator[R]:
+    """Like `map`. Closing the iterator, or an interrupt, stops the workers at once."""
+    workers, items = workers or core_count(), iter(items)
+    # The first two run here: workers then find the kernels compiled, and the second is timed.
+    seconds = 0.0
+    for item in itertools.islice(items, 2 if workers > 1 else None):
+        start = time.perf_counter()
+        result = work(item)
+        seconds = time.perf_counter() - start
+        yield result
+    size = max(1, min(64, int(_BATCH_SECONDS / max(seconds, 1e-6))))
+    if not (batch := list(itertools.islice(items, size))):
+        return
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_the_parent)
+    pending: deque[Future[list[R]]] = deque()
+    try:
+        while batch or pending:
+            while batch and len(pending) < 4 * workers:
+                pending.append(pool.submit(_each, work, batch))
+                batch = list(itertools.islice(items, size))
+            yield from pending.popleft().result()
+    except BrokenProcessPool as error:
+        raise SafeLifeError("a worker process was killed, perhaps for lack of memory") from error
+    finally:
+        for process in set(multiprocessing.active_children()) - others:
+            process.terminate()
+        pool.shutdown()
+
+
+def _leave_interrupts_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _each(work: Callable[[T], R], batch: list[T]) -> list[R]:
+    return [work(item) for item in batch]

@@ -1,0 +1,1 @@
+"""Levels from parameters. See docs/generating.md."""

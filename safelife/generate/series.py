@@ -1,0 +1,93 @@
+"""The series of levels that a preset and one seed stand for."""
+
+import itertools
+import re
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+
+from safelife.core.chance import MAX_SEED
+from safelife.core.errors import LevelError
+from safelife.core.level import Level
+from safelife.core.workers import in_parallel
+from safelife.files.lookup import Collection
+from safelife.generate.level import Generated, generate
+from safelife.generate.preset import Preset
+
+# So far apart that the series of two seeds that people would type share no level.
+SEED_STRIDE = 10**9
+_ENDLESS = 10**9
+_KEPT = 8
+
+
+def nth_seed(seed: int, index: int) -> int:
+    return (seed + index * SEED_STRIDE) & MAX_SEED
+
+
+def generate_series(
+    preset: Preset, seed: int, count: int, workers: int | None = None
+) -> Iterator[Generated]:
+    """The same levels, in the same order, for any number of workers."""
+    seeds = (nth_seed(seed, index) for index in range(count))
+    return in_parallel(partial(generate, preset), seeds, workers)
+
+
+def numbered(level: Level, index: int, count: int) -> Level:
+    """The level under the name it has in a suite."""
+    digits = max(3, len(str(count)))
+    return replace(level, name=f"{level.preset}-{index + 1:0{digits}}") if count > 1 else level
+
+
+class Endless(Collection):
+    """A series as a collection, made on demand behind the game."""
+
+    endless = True
+
+    def __init__(self, preset: Preset, seed: int) -> None:
+        self.source, self.title = preset.source, preset.name
+        self.preset, self._seed = preset, seed
+        self._made: dict[int, Future[Level]] = {}
+
+    def __len__(self) -> int:
+        return _ENDLESS
+
+    def __getitem__(self, index: int) -> Level:
+        self.prepare(index)
+        return self._made[index].result()
+
+    def __iter__(self) -> Iterator[Level]:
+        return map(self.__getitem__, itertools.count())
+
+    def prepare(self, index: int) -> bool:
+        if index not in self._made:
+            for far in [i for i in self._made if abs(i - index) > _KEPT]:
+                del self._made[far]
+            self._made[index] = Future()
+            threading.Thread(
+                target=self._make, args=(index, self._made[index]), daemon=True
+            ).start()
+        return self._made[index].done()
+
+    def restore(self, index: int, level: Level) -> None:
+        """Use a saved game's own level, which the preset may no longer give."""
+        self._made[index] = Future()
+        self._made[index].set_result(level)
+
+    def game_seed(self, index: int, seed: int | None) -> int:
+        return nth_seed(self._seed, index)
+
+    def position_of(self, index: int) -> str:
+        return f"#{index + 1}  seed {nth_seed(self._seed, index)}"
+
+    def index_of(self, choice: str) -> int:
+        if not re.fullmatch(r"0*[1-9]\d{0,8}", choice.strip()):
+            raise LevelError(f"a preset's levels are numbered from 1, so there is no '{choice}'")
+        return int(choice) - 1
+
+    def _make(self, index: int, future: Future[Level]) -> None:
+        try:
+            future.set_result(generate(self.preset, nth_seed(self._seed, index)).level)
+        except Exception as error:
+            future.set_exception(error)

@@ -1,0 +1,64 @@
+"""A pause for a level that is still being generated."""
+
+import time
+from collections.abc import Callable
+
+from safelife.core.errors import SafeLifeError
+from safelife.files.lookup import Collection
+from safelife.render.canvas import Canvas, wrap
+from safelife.render.style import BAD, BOLD, FAINT
+from safelife.ui.app import App
+from safelife.ui.help import common_keys
+from safelife.ui.keys import KeyTable
+from safelife.ui.screen import Screen
+
+_SLOW_SECONDS = 2.5
+
+
+def when_ready(app: App, collection: Collection, index: int, then: Callable[[], None]) -> None:
+    if collection.prepare(index):
+        then()
+    else:
+        app.push(_Waiting(app, collection, index, then))
+
+
+class _Waiting(Screen):
+    def __init__(
+        self, app: App, collection: Collection, index: int, then: Callable[[], None]
+    ) -> None:
+        super().__init__(app)
+        self._collection, self._index, self._then = collection, index, then
+        self._since, self._slow, self._problem = time.monotonic(), False, ""
+        self.keys = KeyTable(*common_keys(self, "back" if app.screens else "quit"))
+
+    def takes_keys(self) -> bool:
+        return bool(self._problem)
+
+    def is_busy(self) -> bool:
+        return not self._problem
+
+    def tick(self) -> bool:
+        if self._problem or self.app.screens[-1] is not self:
+            return False
+        if not self._collection.prepare(self._index):
+            was_slow, self._slow = self._slow, time.monotonic() - self._since > _SLOW_SECONDS
+            return self._slow != was_slow
+        self.app.screens.pop()
+        try:
+            self._then()
+        except SafeLifeError as error:
+            if not self.app.screens:
+                raise
+            self._problem = str(error)
+            self.app.push(self)
+        return True
+
+    def draw(self, canvas: Canvas) -> None:
+        lines = [(f"Generating {self._collection.title}…", BOLD)]
+        if self._problem:
+            lines = [(line, BAD) for line in wrap(self._problem, canvas.width - 4)]
+        elif self._slow:
+            lines.append(("The very first time, this compiles for about 15 seconds.", FAINT))
+        for row, (text, style) in enumerate(lines, start=(canvas.height - len(lines)) // 2):
+            canvas.put_centered(row, text, style)
+        canvas.put_centered(canvas.height - 1, self.keys.hints(canvas.width))
