@@ -146,11 +146,14 @@ def test_no_fill_adds_nothing():
 
 def test_a_higher_temperature_gives_larger_patterns():
     def size(temperature):
-        boards = [each.level.board for each in made(green(min_fill=0.1, temperature=temperature))]
+        boards = [
+            each.level.board
+            for each in made(green(min_fill=0.1, temperature=temperature), seeds=range(20))
+        ]
         pieces = sum(ndimage.label(board & c.ALIVE, RING)[1] for board in boards)
         return sum(int((board & c.ALIVE).sum()) for board in boards) / pieces
 
-    assert size(0.6) > 1.2 * size(0.1)
+    assert size(1) > size(0.4) > 1.05 * size(0.1)
 
 
 @pytest.mark.parametrize("period", [1, 2, 3, 4, 5])
