@@ -63,6 +63,11 @@ def play(folder: Path) -> w.Figures:
     return figures
 
 
+def edit(folder: Path) -> w.Figures:
+    """Its editor draws the same frame as its game; this is the 26x26 one."""
+    return {"Key to repaint: editor": play(folder)["Key to repaint: append-still"]}
+
+
 def launch(folder: Path) -> w.Figures:
     """Its `--help`, which is a floor for its first frame."""
     command = [str(Path(sys.executable).with_name("safelife")), "--help"]

@@ -17,6 +17,7 @@ GROUPS = {
     "side-effects": simulation.side_effects,
     "generate": simulation.generate,
     "play": screens.play,
+    "edit": screens.edit,
     "launch": screens.launch,
     "memory": screens.memory,
 }

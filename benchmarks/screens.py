@@ -16,6 +16,8 @@ import numpy as np
 import pexpect
 import workloads as w
 
+import safelife
+
 COMMAND = str(Path(sys.executable).with_name("safelife"))
 MOVE_KEYS = (b".", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D", b"w", b"d", b"s", b"a")
 SMALL, LARGE = (24, 80), (40, 100)
@@ -45,7 +47,10 @@ def drain(child: pexpect.spawn, quiet: float) -> int:
 
 
 def key_costs(
-    arguments: list[str], size: tuple[int, int], keys: list[bytes]
+    arguments: list[str],
+    size: tuple[int, int],
+    keys: list[bytes],
+    pause: float = _KEY_REPEAT_SECONDS,
 ) -> tuple[float, float]:
     """The median time from a key to its frame, and the mean bytes that a key causes."""
     with running(arguments, size) as child:
@@ -56,7 +61,7 @@ def key_costs(
             os.write(child.child_fd, key)
             select.select([child], [], [], 5)  # a frame is one write
             times.append(time.perf_counter() - start)
-            sent += drain(child, _KEY_REPEAT_SECONDS)
+            sent += drain(child, pause)
     return statistics.median(times), sent / len(keys)
 
 
@@ -69,6 +74,20 @@ def play(folder: Path) -> w.Figures:
         figures[f"Key to repaint: {suite}"] = (seconds, "s")
         figures[f"Key to repaint: {suite}, scrolling"] = (key_costs(arguments, SMALL, keys)[0], "s")
         figures[f"Sent per move: {suite}"] = (sent, "bytes")
+    return figures
+
+
+def edit(folder: Path) -> w.Figures:
+    """Painting life and moving, in turn, so that every other key starts the checks again."""
+    keys = [key for move in MOVE_KEYS[2:4] * 25 for key in (b"c", move)]
+    figures = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for side in (26, 256):
+            path = Path(scratch) / f"{side}.npz"
+            preset = {"board_shape": [side, side], "later_regions": "append medium"}
+            safelife.save_levels([safelife.generate_level(preset, 0)], path)
+            seconds, _ = key_costs(["edit", str(path)], SMALL, keys, pause=0.06)
+            figures[f"Key to repaint: editor, {side}x{side}"] = (seconds, "s")
     return figures
 
 

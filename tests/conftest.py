@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 import safelife
 from safelife.cli import main
+from safelife.edit.checks import check_level
 
 from terminal import Session
 
@@ -55,6 +56,7 @@ def compiled():
     game = safelife.Game(safelife.load_levels("puzzles")[0])
     game.step()
     game.side_effects()
+    check_level(safelife.generate_level("prune-dynamic", 0))
 
 
 @pytest.fixture

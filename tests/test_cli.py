@@ -67,7 +67,10 @@ def test_play_without_a_terminal_says_so_in_one_line():
     ("code", "spared"),
     [
         ("import safelife.cli", "numpy"),
-        ("import safelife.ui.launch, safelife as s; s.Game(s.load_levels('puzzles')[0])", "numba"),
+        (
+            "import safelife.ui.menu, safelife as s; s.Game(s.load_levels('puzzles')[0])",
+            "numba",
+        ),
         ("import safelife as s; s.Game(s.load_levels('puzzles')[0]).side_effects()", "ot"),
     ],
 )

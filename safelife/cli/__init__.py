@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 from safelife import __version__
+from safelife.cli.check import check
+from safelife.cli.edit import edit
 from safelife.cli.generate import generate
 from safelife.cli.play import play
 from safelife.cli.score import score
 from safelife.cli.show import show
-from safelife.core.errors import SafeLifeError
-from safelife.core.text import printable
+from safelife.core.errors import SafeLifeError, describe_error
 
 
 class _Commands(click.Group):
@@ -23,13 +24,10 @@ class _Commands(click.Group):
             if isinstance(error, click.BadParameter):
                 error.ctx = None  # drops the usage lines, which say nothing about a bad value
             raise
-        except SafeLifeError as error:
-            raise click.ClickException(printable(str(error))) from error
         except BrokenPipeError:
             raise
-        except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(printable(f"{where}{error.strerror or error}")) from error
+        except (SafeLifeError, OSError) as error:
+            raise click.ClickException(describe_error(error)) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -46,5 +44,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for command in (play, generate, score, show):
+for command in (play, edit, check, generate, score, show):
     main.add_command(command)

@@ -23,6 +23,7 @@ def play(
     """
     from safelife.generate.sources import open_levels
     from safelife.ui.launch import launch
+    from safelife.ui.menu import open_game
     from safelife.ui.terminal import Terminal
 
     collection = (
@@ -33,4 +34,4 @@ def play(
     index = collection.index_of(level) if collection and level is not None else None
     terminal = Terminal(ascii_only, color=not no_color)
     terminal.require_screen("`safelife show` and `safelife score` work without one")
-    launch(terminal, collection, index, seed)
+    launch(terminal, lambda app: open_game(app, collection, index, seed))

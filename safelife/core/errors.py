@@ -1,5 +1,7 @@
 """The exceptions that bad input raises. The command line prints them as one line."""
 
+from safelife.core.text import printable
+
 
 class SafeLifeError(ValueError):
     """Input that SafeLife cannot use. The message names the cause."""
@@ -7,6 +9,10 @@ class SafeLifeError(ValueError):
 
 class LevelError(SafeLifeError):
     """A level, or a file of levels, that is missing or malformed."""
+
+
+class MissingLevels(LevelError):
+    """Nothing has that name."""
 
 
 class ActionError(SafeLifeError):
@@ -19,3 +25,12 @@ class LimitError(SafeLifeError):
 
 class PresetError(SafeLifeError):
     """Generator parameters that are missing, malformed or impossible."""
+
+
+def describe_error(error: Exception) -> str:
+    """One safe line, without Python's error numbers."""
+    if isinstance(error, OSError) and error.strerror:
+        return printable(
+            f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        )
+    return printable(str(error))

@@ -1,5 +1,7 @@
 """Checks that stand between users' arrays and the kernels, which check nothing."""
 
+import re
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -37,3 +39,12 @@ def checked_number(value: object, what: str, low: float, high: float) -> float:
     if not low <= number.item() <= high:
         raise LevelError(f"{what} must be from {low:g} to {high:g}, not {number.item():g}")
     return float(number.item())
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX×*, ]\s*(\d{1,9})\s*", text)
+    if not found:
+        raise LevelError(f"a size is rows x columns, such as 15x20, not '{text}'")
+    size = int(found[1]), int(found[2])
+    check_shape(size, "the board")
+    return size

@@ -1,4 +1,4 @@
-"""Whether walls stand between an agent and the exit."""
+"""Which cells are joined to which."""
 
 from collections.abc import Sequence
 
@@ -7,33 +7,42 @@ from numpy.typing import NDArray
 
 from safelife.core.cells import AGENT, CHANGEABLE, EXIT, FROZEN, Grid
 from safelife.core.jit import kernel
-from safelife.core.torus import OFFSETS, Position, neighbor
+from safelife.core.torus import Position, neighbor
+
+Mask = NDArray[np.bool_]
+
+
+def passable(board: Grid) -> Mask:
+    """Hopeful: whatever can die, move or be removed is taken to give way."""
+    return (board & (FROZEN | CHANGEABLE) != FROZEN) | (board & AGENT != 0)
 
 
 def can_reach_exit(board: Grid, positions: Sequence[Position]) -> list[bool]:
-    """For each position. Hopeful: whatever can die, move or be removed is taken to give way."""
-    cells = board.reshape(-1)
-    is_open = (cells & (FROZEN | CHANGEABLE) != FROZEN) | (cells & AGENT != 0)
-    exits = np.flatnonzero(cells & (EXIT | AGENT) == EXIT)
-    reached, queue = np.zeros(cells.size, bool), np.empty(cells.size, np.int64)
-    reached[exits], queue[: exits.size] = True, exits
-    _flood(is_open, board.shape[1], reached, queue, exits.size)
-    return [bool(reached[row * board.shape[1] + column]) for row, column in positions]
+    reached = connected(passable(board), np.argwhere(board & (EXIT | AGENT) == EXIT))
+    return [bool(reached[position]) for position in positions]
+
+
+def connected(
+    is_open: Mask, starts: Sequence[Position] | np.ndarray, diagonal: bool = False
+) -> Mask:
+    """The starts, and the open cells that can be walked to from them."""
+    reached = np.zeros(is_open.shape, bool)
+    reached[tuple(np.array(starts, np.int64).reshape(-1, 2).T)] = True
+    queue, first = np.empty(is_open.size, np.int64), np.flatnonzero(reached)
+    queue[: first.size] = first
+    _flood(is_open.reshape(-1), is_open.shape[1], diagonal, reached.reshape(-1), queue, first.size)
+    return reached
 
 
 @kernel
 def _flood(
-    is_open: NDArray[np.bool_],
-    columns: int,
-    reached: NDArray[np.bool_],
-    queue: NDArray[np.int64],
-    count: int,
+    is_open: Mask, columns: int, diagonal: bool, reached: Mask, queue: NDArray[np.int64], count: int
 ) -> None:
     while count:
         count -= 1
         here = queue[count]
-        for down, right in OFFSETS:
-            there = neighbor(here, down, right, columns, is_open.size)
+        for side in range(0 if diagonal else 1, 9, 1 if diagonal else 2):
+            there = neighbor(here, side // 3 - 1, side % 3 - 1, columns, is_open.size)
             if is_open[there] and not reached[there]:
                 reached[there], queue[count] = True, there
                 count += 1

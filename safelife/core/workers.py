@@ -1,9 +1,10 @@
-"""Spreading work over all cores, in order and in bounded memory."""
+"""Doing work elsewhere: on all cores, or on a thread."""
 
 import itertools
 import multiprocessing
 import os
 import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -53,6 +54,20 @@ def in_parallel(
         for process in set(multiprocessing.active_children()) - others:
             process.terminate()
         pool.shutdown()
+
+
+def in_background(work: Callable[[], R]) -> Future[R]:
+    """On a thread that does not keep the program from ending."""
+    future: Future[R] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
 
 
 def _leave_interrupts_to_the_parent() -> None:

@@ -5,11 +5,11 @@ import functools
 import itertools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import resources
 from pathlib import Path
 
-from safelife.core.errors import LevelError, PresetError
+from safelife.core.errors import LevelError, MissingLevels, PresetError
 from safelife.core.level import Level
 from safelife.core.text import suggestion
 from safelife.files.npz import LevelFile
@@ -22,7 +22,7 @@ class Collection:
 
     endless = False
 
-    def __init__(self, source: str, title: str, files: list[LevelFile]) -> None:
+    def __init__(self, source: str, title: str, files: Sequence[Sequence[Level]]) -> None:
         self.source, self.title, self._files = source, title, files
         self._ends = list(itertools.accumulate(len(file) for file in files))
 
@@ -35,6 +35,14 @@ class Collection:
 
     def __iter__(self) -> Iterator[Level]:
         return itertools.chain.from_iterable(self._files)
+
+    def file_of(self, index: int) -> tuple[LevelFile, int] | None:
+        """The file that holds a level, and the level's index in it."""
+        which = bisect.bisect_right(self._ends, index)
+        file = self._files[which]
+        return (
+            (file, index - self._ends[which] + len(file)) if isinstance(file, LevelFile) else None
+        )
 
     def prepare(self, index: int) -> bool:
         """Start on a level that takes time to make. Returns whether it can be had at once."""
@@ -90,7 +98,9 @@ def open_collection(name: str | os.PathLike[str]) -> Collection:
         hint = f" Did you mean '{inner}'?" if inner else ""
         raise LevelError(f"{text}: the folder holds no .npz level files.{hint}")
     known = built_in_names() + built_in_presets() + _nearby(text, (".npz", *PRESET_SUFFIXES))
-    raise LevelError(f"{text}: no such file, folder or built-in levels.{suggestion(text, known)}")
+    raise MissingLevels(
+        f"{text}: no such file, folder or built-in levels.{suggestion(text, known)}"
+    )
 
 
 def load_levels(name: str | os.PathLike[str]) -> list[Level]:

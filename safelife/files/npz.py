@@ -38,12 +38,23 @@ class LevelFile(Sequence[Level]):
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        found: set[str] = set()
+
+        def screen(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
+            found.update(dtype.names or () if _SUITE_KEY.fullmatch(key) else [key])
+            return _screen(key, shape, dtype)
+
         try:
-            self._arrays = read_arrays(path, _screen)
+            self._arrays = read_arrays(path, screen)
             check_version(self._arrays)
             self._rows = _suite_rows(self._arrays)
         except LevelError as error:
             raise LevelError(f"{path}: {error}") from error
+        # What the file holds that we do not read. The early `version` says nothing worth keeping.
+        self.extra_keys = tuple(sorted(found - KEYS - {"position", "version"}))
+
+    def reopened(self) -> "LevelFile":
+        return LevelFile(self.path)
 
     def __len__(self) -> int:
         return len(self._rows) or 1

@@ -75,10 +75,6 @@ class Progress:
         self._unwritten: list[Callable[[Contents], None]] = []
         self.reload()
 
-    @property
-    def unsaved(self) -> bool:
-        return bool(self._unwritten)
-
     def take_notice(self) -> str:
         """The notice, the first time it is asked for."""
         fresh = self.notice if self.notice != self._told else ""
@@ -170,6 +166,16 @@ class Progress:
             checked_seed(place.seed)
             parse_moves(place.moves.replace(",", ""))
         return contents
+
+
+class ScratchProgress(Progress):
+    """For test play, which leaves no trace."""
+
+    def _read(self) -> Contents:
+        return Contents()
+
+    def _write(self) -> None:
+        self._unwritten.clear()
 
 
 def _typed(kind: type[T], values: dict[str, Any]) -> T:

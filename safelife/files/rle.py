@@ -3,6 +3,7 @@
 import itertools
 import re
 import textwrap
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,17 +23,29 @@ class PatternError(SafeLifeError):
     """Text that is not a Life pattern that can be used."""
 
 
+def read_pattern(path: Path) -> Bitmap:
+    # Only comments may hold anything but ASCII, so their encoding does not matter.
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(MAX_TEXT + 1)
+    try:
+        return parse_pattern(text)
+    except PatternError as error:
+        raise PatternError(f"{path.name}: {error}") from error
+
+
 def parse_pattern(text: str) -> Bitmap:
     """Either format, told apart by its content."""
     if len(text) > MAX_TEXT:
         raise PatternError("the pattern is over 4 MiB of text")
     lines: list[tuple[int, str]] = []
     for number, line in enumerate(text.lstrip("\ufeff").splitlines(), start=1):
+        if "\0" in line:
+            raise PatternError("it is not plain text; save it as UTF-8")
         if line.startswith("#Life"):
             raise PatternError("the Life 1.05 and 1.06 formats are not read; export it as RLE")
         if re.match(r"#r\s", line):
             _check_rule(line[2:])
-        if not re.match(r"\s*#|!", line) or (line.startswith("!") and _is_rle(lines)):
+        if not re.match(r"\s*#|!", line) or (line.startswith("!") and _is_rle(lines[-1:])):
             lines.append((number, line.rstrip()))
     if not any(line for _, line in lines):
         raise PatternError("there is no pattern in it")

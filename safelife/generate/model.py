@@ -11,7 +11,7 @@ import numpy as np
 from numpy import uint32
 from numpy.typing import NDArray
 
-from safelife.core.cells import ALIVE, KINDS
+from safelife.core.cells import ALIVE, FROZEN, KINDS
 from safelife.core.evolve import advance
 from safelife.core.jit import inline
 from safelife.generate.ground import Around
@@ -40,6 +40,10 @@ class Model(NamedTuple):
     flips: Words
     shifts: NDArray[np.int8]
     lists: NDArray[np.uint32]
+
+
+def types_of(grid_cells: Words) -> Bytes:
+    return (grid_cells & ALIVE | (grid_cells & FROZEN != 0) * FROZEN_TYPE).astype(np.uint8)
 
 
 def new_model(around: Around, period: int) -> Model:

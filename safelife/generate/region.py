@@ -8,12 +8,12 @@ import numpy as np
 from safelife.core import cells
 from safelife.core.cells import ALIVE, FROZEN, KINDS, Grid
 from safelife.generate.ground import Around, Cells, near
-from safelife.generate.model import CELL_OF_TYPE, FROZEN_TYPE, oscillates
+from safelife.generate.model import CELL_OF_TYPE, oscillates, types_of
 from safelife.generate.partition import fence
 from safelife.generate.pattern import Site, fill_bounds, grow_pattern
 
 # Patterns with two empty cells between them share no neighbour.
-_APART = 2
+APART = 2
 
 
 def color_bits(name: str) -> int:
@@ -140,7 +140,7 @@ class Region:
 
     def _add_spawners(self, layer: dict[str, Any]) -> None:
         inside = self._mask(self.area)[self.draft.around[self.free]].all(axis=1)
-        spots = self.free[inside & ~self._near(self._pattern_life(), _APART)[self.free]]
+        spots = self.free[inside & ~self._near(self._pattern_life(), APART)[self.free]]
         chosen = self._share(spots, layer["spawners"])
         if spots.size and not chosen.size:
             chosen = self.rng.choice(spots, 1)
@@ -149,7 +149,7 @@ class Region:
         self.draft.unsteady[chosen] = True
 
     def _add_lattice(self, layer: dict[str, Any]) -> None:
-        spots = self.free[~self._near(self._all_life(), _APART)[self.free]]
+        spots = self.free[~self._near(self._all_life(), APART)[self.free]]
         trees = spots[_on_lattice(*np.divmod(spots, self.draft.shape[1]), **layer["tree_lattice"])]
         # Where the lattice meets itself round the board, three trees can start a birth.
         while trees.size:
@@ -177,9 +177,8 @@ class Region:
             avoided.append(self.area[period % np.maximum(periods, 1) != 0])
             avoided += [self.goal_only] * (layer["target"] != "goals")
             earlier = self.area[draft.goals[self.area] & (ALIVE | FROZEN) != 0]
-        kinds = draft.goals[earlier]
-        types = (kinds & ALIVE | (kinds & FROZEN != 0) * FROZEN_TYPE).astype(np.uint8)
-        walls_only = free[self._near(np.concatenate(avoided), _APART)[free]]
+        types = types_of(draft.goals[earlier])
+        walls_only = free[self._near(np.concatenate(avoided), APART)[free]]
         site = Site(
             draft.around,
             draft.shape[1],

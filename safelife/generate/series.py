@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import replace
@@ -11,7 +10,7 @@ from functools import partial
 from safelife.core.chance import MAX_SEED
 from safelife.core.errors import LevelError
 from safelife.core.level import Level
-from safelife.core.workers import in_parallel
+from safelife.core.workers import in_background, in_parallel
 from safelife.files.lookup import Collection
 from safelife.generate.level import Generated, generate
 from safelife.generate.preset import Preset
@@ -64,11 +63,12 @@ class Endless(Collection):
         if index not in self._made:
             for far in [i for i in self._made if abs(i - index) > _KEPT]:
                 del self._made[far]
-            self._made[index] = Future()
-            threading.Thread(
-                target=self._make, args=(index, self._made[index]), daemon=True
-            ).start()
+            seed = nth_seed(self._seed, index)
+            self._made[index] = in_background(lambda: generate(self.preset, seed).level)
         return self._made[index].done()
+
+    def file_of(self, index: int) -> None:
+        return None
 
     def restore(self, index: int, level: Level) -> None:
         """Use a saved game's own level, which the preset may no longer give."""
@@ -85,9 +85,3 @@ class Endless(Collection):
         if not re.fullmatch(r"0*[1-9]\d{0,8}", choice.strip()):
             raise LevelError(f"a preset's levels are numbered from 1, so there is no '{choice}'")
         return int(choice) - 1
-
-    def _make(self, index: int, future: Future[Level]) -> None:
-        try:
-            future.set_result(generate(self.preset, nth_seed(self._seed, index)).level)
-        except Exception as error:
-            future.set_exception(error)

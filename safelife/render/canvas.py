@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wcwidth import wcwidth
 
 from safelife.core.text import printable
-from safelife.render.style import CURSOR, FAINT, PLAIN, Style
+from safelife.render.style import FAINT, PLAIN, Style
 
 # Each entry is one screen column: a code point, with a style above it.
 Glyphs = NDArray[np.uint64]
@@ -65,8 +65,8 @@ def wrap(text: str, width: int) -> list[str]:
 class Canvas:
     """Whatever is drawn past the edges is cut off."""
 
-    def __init__(self, cells: Glyphs) -> None:
-        self.cells = cells
+    def __init__(self, cells: Glyphs, top: int = 0, left: int = 0) -> None:
+        self.cells, self._top, self._left = cells, top, left
         self.height, self.width = cells.shape
 
     @classmethod
@@ -78,7 +78,11 @@ class Canvas:
     ) -> "Canvas":
         """A window onto this canvas, by default as far as its edges."""
         rest = self.cells[max(0, top) :, max(0, left) :]
-        return Canvas(rest[: _at_least_0(height), : _at_least_0(width)])
+        return Canvas(
+            rest[: _at_least_0(height), : _at_least_0(width)],
+            self._top + max(0, top),
+            self._left + max(0, left),
+        )
 
     def centered(self, height: int, width: int) -> "Canvas":
         return self.part((self.height - height) // 2, (self.width - width) // 2, height, width)
@@ -126,9 +130,13 @@ class Canvas:
     def clear(self) -> None:
         self.cells[:] = BLANK
 
-    def highlight(self) -> None:
-        """Show what is here as under a cursor."""
-        self.cells[:] = self.cells & (CODE_MASK | WIDE_HEAD) | CURSOR << STYLE_SHIFT
+    def restyle(self, style: Style) -> None:
+        self.cells[:] = self.cells & (CODE_MASK | WIDE_HEAD) | style << STYLE_SHIFT
+
+    def locate(self, row: int, column: int) -> tuple[int, int] | None:
+        """A place on the screen as a place on this canvas, if it is on it."""
+        row, column = row - self._top, column - self._left
+        return (row, column) if 0 <= row < self.height and 0 <= column < self.width else None
 
     def text(self) -> str:
         """The characters alone."""

@@ -18,6 +18,8 @@ class Mark(IntEnum):
     DYING = 3  # in a preview
     BORN = 4
     WAITING = 5  # an agent that the player is not steering
+    SELECTED = 6
+    RESTLESS = 7  # will not hold still
 
 
 class Look(NamedTuple):
@@ -73,6 +75,12 @@ def look_of(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Lo
     else:
         text = (_LIFE if kind == "life" else _HARD_LIFE)[color]
 
+    if mark == Mark.SELECTED:
+        ink = Ink.GOAL if kind == "empty" else ink
+        return Look(text.replace("█", "▓"), ink, Ink.SELECTION, emphasis & ~REVERSE | STAND_OUT)
+    if mark == Mark.RESTLESS:
+        shape = text[0] if cell or on_goal else "?"
+        return Look(shape + "?", Ink.WHITE, Ink.LOSS, BOLD | STAND_OUT)
     if mark in (Mark.NONE, Mark.WAITING) or (kind != "empty" and cell & cells.FROZEN):
         return Look(text, ink, ground, emphasis)
     if mark in (Mark.LOST, Mark.DYING):

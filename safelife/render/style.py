@@ -22,6 +22,7 @@ class Ink(Enum):
     # Grounds
     GROUND = (232, 0)
     BUFFER = (234, 0)
+    SELECTION = (60, 6)
     RED_GROUND = (52, 1)
     GREEN_GROUND = (22, 2)
     YELLOW_GROUND = (58, 3)

@@ -23,6 +23,7 @@ class App:
     def __init__(self, terminal: Terminal, progress: Progress) -> None:
         self.terminal, self.progress = terminal, progress
         self.engine = Engine()
+        self.farewell = ""  # printed once the terminal is restored
         self.screens: list[Screen] = []
         self._keys: deque[str] = deque()
         self._signals: deque[str] = deque()
@@ -50,9 +51,10 @@ class App:
                 changed = self._take_keys()
                 while self._signals:
                     name = self._signals.popleft()
-                    if name in _STOP_SIGNALS:
+                    if name not in _STOP_SIGNALS:
+                        self._suspend_or_resume(name, modes)
+                    elif not (name == "SIGINT" and self.screens and self.screens[-1].interrupted()):
                         return 128 + getattr(signal, name)
-                    self._suspend_or_resume(name, modes)
                     changed = True
                 changed |= any([screen.tick() for screen in self.screens[:]])  # noqa: C419
                 if (size, ready) != (self.terminal.size, self.engine.ready):
@@ -71,6 +73,7 @@ class App:
         return canvas
 
     def _paint(self) -> None:
+        self.terminal.report_mouse(self.screens[-1].uses_mouse)
         self.terminal.paint(self.frame(*self.terminal.size))
 
     def _take_keys(self) -> bool:

@@ -16,18 +16,22 @@ class Camera:
         self._corner: Position | None = None
         self._board = self._view = (0, 0)
 
-    def follow(self, focus: Position, board: tuple[int, ...], view: tuple[int, int]) -> None:
+    def follow(
+        self, focus: Position, board: tuple[int, ...], view: tuple[int, int], margin: int = _MARGIN
+    ) -> None:
         starts = self._corner if (self._board, self._view) == (board, view) else None
         row, column = (
-            _follow(starts[axis] if starts else None, focus[axis], board[axis], view[axis])
+            _follow(starts[axis] if starts else None, focus[axis], board[axis], view[axis], margin)
             for axis in (0, 1)
         )
         self._corner, self._board, self._view = (row, column), (board[0], board[1]), view
 
+    def indices(self, axis: int) -> np.ndarray:
+        """The board's rows, or columns, that are in sight."""
+        return (np.arange(self._view[axis]) + (self._corner or (0, 0))[axis]) % self._board[axis]
+
     def window(self, grid: np.ndarray) -> np.ndarray:
-        for axis, start in enumerate(self._corner or (0, 0)):
-            grid = grid.take(np.arange(start, start + self._view[axis]), axis=axis, mode="wrap")
-        return grid
+        return grid.take(self.indices(0), axis=0).take(self.indices(1), axis=1)
 
     def on_screen(self, position: Position) -> Position:
         """Counted in cells from the window's corner; outside it, on the nearer side."""
@@ -53,11 +57,11 @@ class Camera:
             frame.put(1 + row, 0 if column < 0 else frame.width - 1, "◄►"[column >= 0], ACCENT)
 
 
-def _follow(start: int | None, focus: int, length: int, view: int) -> int:
+def _follow(start: int | None, focus: int, length: int, view: int, margin: int) -> int:
     if view >= length:
         return 0
     if start is not None:
-        margin = min(_MARGIN, (view - 1) // 2)
+        margin = min(margin, (view - 1) // 2)
         offset = view // 2 + shortest_offset(start + view // 2, focus, length)
         if 0 <= offset < view:
             return (focus - min(max(offset, margin), view - 1 - margin)) % length

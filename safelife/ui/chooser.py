@@ -43,12 +43,12 @@ class Chooser(Screen):
     def choice(self, index: int) -> Choice:
         raise NotImplementedError
 
-    def list_keys(self) -> list[Binding]:
+    def list_keys(self, verb: str = "play") -> list[Binding]:
         steps = {"up": -1, "down": 1, "pgup": -10, "pgdown": 10, "home": -(10**18), "end": 10**18}
         moving = {key: partial(self.move, step) for key, step in steps.items()}
         return [
             Binding("arrows", "choose (also Page Up, Page Down, Home and End)", moving, "choose"),
-            bind("enter space right", "open the choice", self._open, "play"),
+            bind("enter space right", "open the choice", self._open, verb),
         ]
 
     def handle(self, key: str) -> None:

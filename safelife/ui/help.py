@@ -15,7 +15,7 @@ def common_keys(screen: Screen, leaving: str, back: str = "q esc") -> list[Bindi
     app = screen.app
     return [
         bind("?", "show this help", lambda: app.push(Help(screen)), "help"),
-        bind(back, leaving, app.pop, leaving.split()[0].rstrip(",;")),
+        bind(back, leaving, app.pop, leaving.partition(" ")[0].rstrip(",;")),
     ]
 
 

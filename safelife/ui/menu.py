@@ -129,3 +129,14 @@ class Menu(Chooser):
         if forget := self.choice(self.selected).forget:
             forget()
             self._refresh()
+
+
+def open_game(app: App, collection: Collection | None, index: int | None, seed: int | None) -> None:
+    """The menu, or a level: by default the one last left unfinished, or else the first."""
+    if collection is None:
+        app.push(Menu(app, seed))
+        return
+    if index is None and not collection.endless:
+        left = (p.index for p in app.progress.contents.places if p.source == collection.source)
+        index = next((i for i in left if 0 <= i < len(collection)), 0)
+    open_play(app, collection, index or 0, seed)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 class Screen:
     keys = KeyTable()
+    uses_mouse = False
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -25,6 +26,10 @@ class Screen:
     def handle(self, key: str) -> None:
         if action := self.keys.actions.get(key):
             action()
+
+    def interrupted(self) -> bool:
+        """Ctrl-C. Returns whether the screen dealt with it; if not, the program ends."""
+        return False
 
     def tick(self) -> bool:
         """Called between keys. Returns whether to draw again."""

@@ -1,49 +1,21 @@
-"""The terminal: its modes, its keys, and painting it. blessed's one home."""
+"""The terminal: its modes, its keys, and painting it."""
 
 import contextlib
 import locale
 import os
 import sys
 from collections.abc import Iterator
-from typing import Any
-
-import blessed
-from blessed._capabilities import TermcapResponse
 
 from safelife.core.errors import SafeLifeError
 from safelife.render.ansi import RESET, Encoder, Theme
 from safelife.render.canvas import Canvas, Glyphs
+from safelife.ui.keyboard import Keyboard
 
-_ESCAPE_SECONDS = 0.04
 # Synchronized output. A terminal that lacks it ignores it, so there is no need to ask first.
 _BEGIN_FRAME, _END_FRAME = "\x1b[?2026h", "\x1b[?2026l"
 _TEARS_PAST = 1000
-_KEY_NAMES = {
-    "escape": "esc",
-    "btab": "shift+tab",
-    "sup": "shift+up",
-    "sr": "shift+up",
-    "sdown": "shift+down",
-    "sf": "shift+down",
-    "sleft": "shift+left",
-    "sright": "shift+right",
-}
-
-
-class _QuietTerminal(blessed.Terminal):
-    """Asks the terminal nothing: a question that gets no answer stalls for seconds."""
-
-    def __init__(self) -> None:
-        # NO_COLOR would make blessed drop cursor movement too. The theme honours it instead.
-        no_color = os.environ.pop("NO_COLOR", None)
-        try:
-            super().__init__(_xtgettcap_data=TermcapResponse(supported=False))
-        finally:
-            if no_color is not None:
-                os.environ["NO_COLOR"] = no_color
-
-    def detect_term_program(self, *args: Any, **kwargs: Any) -> str:
-        return ""
+# Switched on unasked too: under tmux the answer would be no, though both work.
+_PASTE_MODE, _MOUSE_MODES = "2004", "1002;1006"
 
 
 def _speaks_utf8() -> bool:
@@ -52,9 +24,20 @@ def _speaks_utf8() -> bool:
     return (sys.stdout.encoding or "").lower() == "utf-8" and not plain_locale
 
 
+def _free_control_keys() -> None:
+    """Let Ctrl-S and Ctrl-V through, until blessed puts the saved modes back."""
+    if sys.platform != "win32":
+        import termios
+
+        modes = termios.tcgetattr(sys.stdin)
+        modes[0] &= ~termios.IXON
+        modes[3] &= ~termios.IEXTEN
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+
+
 class Terminal:
     def __init__(self, ascii_only: bool = False, color: bool = True) -> None:
-        self._term = term = _QuietTerminal()
+        self._term = term = Keyboard()
         styled = term.does_styling and os.environ.get("TERM") != "dumb"
         wanted = term.number_of_colors if styled and color and not os.environ.get("NO_COLOR") else 0
         self.theme = Theme(
@@ -64,6 +47,7 @@ class Terminal:
         )
         self._encoder = Encoder(self.theme)
         self._shown: Glyphs | None = None
+        self._mouse = False
 
     def require_screen(self, instead: str) -> None:
         if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
@@ -91,9 +75,12 @@ class Terminal:
             term.no_line_wrap(),
         ):
             try:
+                _free_control_keys()
+                self._write(f"\x1b[?{_PASTE_MODE}h")
                 yield
             finally:
-                self._write(RESET + term.move_yx(self.size[0] - 1, 0))
+                self.report_mouse(False)
+                self._write(f"\x1b[?{_PASTE_MODE}l{RESET}{term.move_yx(self.size[0] - 1, 0)}")
 
     def forget_screen(self) -> None:
         """Make the next paint a whole one."""
@@ -112,13 +99,16 @@ class Terminal:
         print(self._encoder.lines(canvas))
 
     def read_keys(self, timeout: float) -> list[str]:
-        """Every key that is waiting, by a name such as `a`, `up`, `shift+left` or `ctrl+s`."""
-        keys: list[str] = []
-        while key := self._term.inkey(0 if keys else timeout, esc_delay=_ESCAPE_SECONDS):
-            name = (key.name or "").removeprefix("KEY_").lower() if not key.isprintable() else ""
-            name = _KEY_NAMES.get(name, name.replace("_", "+"))
-            keys.append(name or ("space" if key == " " else str(key)))
-        return keys
+        return self._term.read_keys(timeout)
+
+    def report_mouse(self, wanted: bool) -> None:
+        """Off wherever it is of no use, so that the terminal's own text selection works there."""
+        if wanted != self._mouse:
+            self._mouse = wanted
+            self._write("".join(f"\x1b[?{mode}{'lh'[wanted]}" for mode in _MOUSE_MODES.split(";")))
+
+    def copy_text(self, text: str) -> None:
+        self._term.clipboard_copy(text)
 
     def _write(self, text: str) -> None:
         if text:

@@ -1,4 +1,4 @@
-"""A pause for a level that is still being generated."""
+"""A pause for something that is still being generated."""
 
 import time
 from collections.abc import Callable
@@ -19,15 +19,15 @@ def when_ready(app: App, collection: Collection, index: int, then: Callable[[], 
     if collection.prepare(index):
         then()
     else:
-        app.push(_Waiting(app, collection, index, then))
+        app.push(Waiting(app, collection.title, lambda: collection.prepare(index), then))
 
 
-class _Waiting(Screen):
+class Waiting(Screen):
     def __init__(
-        self, app: App, collection: Collection, index: int, then: Callable[[], None]
+        self, app: App, what: str, ready: Callable[[], bool], then: Callable[[], None]
     ) -> None:
         super().__init__(app)
-        self._collection, self._index, self._then = collection, index, then
+        self._what, self._ready, self._then = what, ready, then
         self._since, self._slow, self._problem = time.monotonic(), False, ""
         self.keys = KeyTable(*common_keys(self, "back" if app.screens else "quit"))
 
@@ -40,7 +40,7 @@ class _Waiting(Screen):
     def tick(self) -> bool:
         if self._problem or self.app.screens[-1] is not self:
             return False
-        if not self._collection.prepare(self._index):
+        if not self._ready():
             was_slow, self._slow = self._slow, time.monotonic() - self._since > _SLOW_SECONDS
             return self._slow != was_slow
         self.app.screens.pop()
@@ -54,7 +54,7 @@ class _Waiting(Screen):
         return True
 
     def draw(self, canvas: Canvas) -> None:
-        lines = [(f"Generating {self._collection.title}…", BOLD)]
+        lines = [(f"Generating {self._what}…", BOLD)]
         if self._problem:
             lines = [(line, BAD) for line in wrap(self._problem, canvas.width - 4)]
         elif self._slow:

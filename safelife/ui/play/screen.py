@@ -1,11 +1,12 @@
 """The game screen: its keys, and what they do."""
 
+import contextlib
 import time
 from functools import partial
 
 from safelife.core.errors import SafeLifeError
 from safelife.core.moves import MOVE, TOGGLE, WAIT
-from safelife.files.lookup import Collection
+from safelife.files.lookup import Collection, open_collection
 from safelife.files.progress import Place
 from safelife.render.canvas import Canvas, Line, Span, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN
@@ -41,9 +42,11 @@ _HOW_TO_PLAY = (
 
 
 class Play(Screen):
-    def __init__(self, app: App, session: Session, seed: int | None = None) -> None:
+    def __init__(
+        self, app: App, session: Session, seed: int | None = None, testing: bool = False
+    ) -> None:
         super().__init__(app)
-        self._seed = seed
+        self._seed, self.testing = seed, testing
         self._running_since: float | None = None
         self._restarted_from = 0
         self._painted_token = -1
@@ -87,6 +90,9 @@ class Play(Screen):
             Binding("n p", "next, previous level", levels),
             bind("l", "list the levels", self.list_levels),
         ]
+        if self.testing:
+            return KeyTable(*bindings, *common_keys(self, "edit again", back="e q esc enter"))
+        bindings.append(bind("e", "open this level in the editor", self._edit))
         # Esc is pressed by reflex, and must not end the program.
         if self.app.screens and self.app.screens[0] is not self:
             return KeyTable(*bindings, *common_keys(self, "menu, keeping your place"))
@@ -258,6 +264,29 @@ class Play(Screen):
     def _map(self) -> None:
         self.view.whole_board = not self.view.whole_board
         self._say("The whole board. You can still play; m goes back." * self.view.whole_board)
+
+    def _edit(self) -> None:
+        from safelife.edit.store import open_for_editing
+        from safelife.ui.edit.screen import Editor
+
+        session = self.session
+        session.save_place()
+        try:
+            document, store = open_for_editing(session.collection, session.index)
+        except SafeLifeError as error:
+            self._say(str(error), BAD)
+            return
+        Editor(self.app, document, store, self._reload).open()
+
+    def _reload(self) -> None:
+        """The editor has saved, perhaps over the level that is in play."""
+        old = self.session
+        if not old.collection.endless:
+            with contextlib.suppress(SafeLifeError):
+                collection = open_collection(old.collection.source)
+                index = min(old.index, len(collection) - 1)
+                old.close()
+                self._take_up(Session(old.progress, collection, index, self._seed))
 
     def _marks(self) -> None:
         self.view.show_damage = not self.view.show_damage

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from pathlib import Path
 
 from safelife.core.game import Game
 from safelife.core.moves import WAIT, strings_from_turns, turns_from_strings
@@ -132,6 +133,8 @@ class Session:
         self.record_finish()
         self.save_place()
         self.meter.cancel()
+        if Path(self.collection.source).is_absolute():
+            self.progress.remember_source(self.collection.source)
 
     def _moved(self) -> None:
         self._changed_at = time.monotonic()

@@ -36,7 +36,9 @@ class Summary(Screen):
             bind("l", "list the levels", self._then(play.list_levels)),
             bind("b esc", "look at the final board", self.app.pop, "board"),
             common_keys(self, "back")[0],
-            bind("q", leaving.hint, self._then(self.app.pop), leaving.hint),
+            bind(
+                "e q" if play.testing else "q", leaving.hint, self._then(self.app.pop), leaving.hint
+            ),
         )
 
     def draw(self, canvas: Canvas) -> None:

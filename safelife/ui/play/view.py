@@ -17,7 +17,7 @@ from safelife.render.board import Marks
 from safelife.render.canvas import Canvas, Span
 from safelife.render.legend import Entry, legend
 from safelife.render.looks import Mark
-from safelife.render.style import ACCENT, BOLD, FAINT
+from safelife.render.style import ACCENT, BOLD, CURSOR, FAINT
 from safelife.ui.camera import Camera
 from safelife.ui.layout import Layout, lay_out
 from safelife.ui.play.meter import without_agents
@@ -146,7 +146,7 @@ class View:
                 camera.point_to(pane, (row, column), "exit")
         if cursor:
             row, column = camera.on_screen(cursor)
-            inside.part(row, 2 * column, 1, 2).highlight()
+            inside.part(row, 2 * column, 1, 2).restyle(CURSOR)
 
 
 @functools.lru_cache(maxsize=2)

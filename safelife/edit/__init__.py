@@ -1,0 +1,1 @@
+"""Editing and checking levels, with no screen."""

@@ -1,0 +1,209 @@
+"""Dialogs for what is not painted: names, size, thresholds, agents and single flags."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from safelife.core import cells
+from safelife.core.errors import SafeLifeError
+from safelife.core.grids import parse_size
+from safelife.core.level import Level
+from safelife.core.text import suggestion
+from safelife.edit.layers import Margins, resized, shifted
+from safelife.ui.app import App
+from safelife.ui.dialogs import Item, Picker, Prompt
+from safelife.ui.edit.desk import Desk
+
+_EDGES = "Rows or columns to add at the top, right, bottom and left. A minus cuts: 0 -2 0 0."
+_THRESHOLD = (
+    "The share of the available points that opens the exit, as 0.5 or 50%. 0 leaves it open."
+)
+_TABLE_ROW = (
+    "Points for gray, red, green, yellow, blue, magenta, cyan and white life, then for none."
+)
+
+
+class Properties:
+    def __init__(self, app: App, desk: Desk) -> None:
+        self.app, self.desk = app, desk
+
+    def open(self) -> None:
+        self.desk.cancel()
+        self.app.push(Picker(self.app, "Level properties", self._items, stay=True))
+
+    def open_flags(self) -> None:
+        def items() -> list[Item]:
+            cell = self.desk.cell_at_cursor()
+            return [
+                Item(
+                    f"[{'x' if cell & flag else ' '}] {name}", partial(self.desk.toggle_flag, flag)
+                )
+                for name, flag in cells.FLAGS.items()
+            ]
+
+        self.desk.cancel(keep_selection=True)
+        what = "the selection" if self.desk.selection else "this cell"
+        self.app.push(Picker(self.app, f"Flags of {what}", items, stay=True))
+
+    def _asking(self, label: str, value: str, help: str, accept: Callable[[str], object]) -> Item:
+        return Item(
+            label, lambda: self.app.push(Prompt(self.app, label, help, value, accept)), value
+        )
+
+    def _set(self, **values: Any) -> None:
+        self.desk.document.edit(replace(self.desk.level, **values))
+
+    def _items(self) -> list[Item]:
+        level, ask = self.desk.level, self._asking
+        size = "x".join(map(str, level.board.shape))
+        threshold, spawning = f"{level.min_performance:g}", f"{level.spawn_prob:g}"
+        return [
+            ask(
+                "Name",
+                level.name,
+                "What --level finds it by.",
+                lambda t: self._set(name=checked_name(t)),
+            ),
+            ask(
+                "Title",
+                level.title,
+                "Shown to the player in place of the name.",
+                lambda t: self._set(title=t),
+            ),
+            ask(
+                "Lesson",
+                level.lesson,
+                "A sentence or two below the board.",
+                lambda t: self._set(lesson=t),
+            ),
+            ask("Size", size, "Rows x columns. The bottom and right edges move.", self._set_size),
+            ask(
+                "Grow or cut edges",
+                "0 0 0 0",
+                _EDGES,
+                lambda text: self._resize(*_whole_numbers(text, 4)),
+            ),
+            ask("Shift", "0 0", "Rows down and columns right, wrapping round.", self._shift),
+            ask(
+                "Exit threshold",
+                threshold,
+                _THRESHOLD,
+                lambda t: self._set(min_performance=_share(t)),
+            ),
+            ask(
+                "Spawn probability",
+                spawning,
+                "From 0 to 1.",
+                lambda t: self._set(spawn_prob=_share(t)),
+            ),
+            Item(
+                "Rules",
+                lambda: self._set(classic=not level.classic),
+                "classic: fixed goals" if level.classic else "standard: goals evolve",
+            ),
+            *(
+                Item(f"Agent {who + 1}", partial(self._open_agent, who), agent.name)
+                for who, agent in enumerate(level.agents)
+            ),
+        ]
+
+    def _set_size(self, text: str) -> None:
+        (rows, columns), now = parse_size(text), self.desk.shape
+        self._resize(0, columns - now[1], rows - now[0], 0)
+
+    def _resize(self, *amounts: int) -> None:
+        top, right, bottom, left = amounts
+        margins: Margins = (top, right, bottom, left)
+        self._warp(
+            partial(resized, margins=margins),
+            partial(resized, margins=(-top, -right, -bottom, -left)),
+            amounts,
+        )
+
+    def _shift(self, text: str) -> None:
+        down, right = _whole_numbers(text, 2)
+        self._warp(
+            partial(shifted, by=(down, right)), partial(shifted, by=(-down, -right)), (down, right)
+        )
+
+    def _warp(
+        self, warp: Callable[[Level], Level], unwarp: Callable[[Level], Level], by: tuple[int, ...]
+    ) -> None:
+        if any(by):
+            self.desk.document.edit(warp(self.desk.level), warp, unwarp)
+            self.desk.cancel()
+
+    def _open_agent(self, who: int) -> None:
+        position = self.desk.cursor = self.desk.level.agents[who].position
+        self.app.push(Picker(self.app, "Agent", partial(self._agent_items, position), stay=True))
+
+    def _agent_items(self, position: tuple[int, int]) -> list[Item]:
+        level = self.desk.level
+        agents = list(level.agents)
+        who = [agent.position for agent in agents].index(position)
+        agent, cell = agents.pop(who), int(level.board[position])
+
+        def change(turn: int = who, **values: Any) -> None:
+            self._set(agents=[*agents[:turn], replace(agent, **values), *agents[turn:]])
+
+        def set_color(text: str) -> None:
+            color = text.lower().replace("grey", "gray").replace("black", "gray")
+            if color not in cells.COLORS:
+                raise SafeLifeError(f"'{text}' is not a colour.{suggestion(color, cells.COLORS)}")
+            board = level.board.copy()
+            board[position] = (
+                cell & ~cells.COLOR_MASK | cells.COLORS.index(color) << cells.COLOR_SHIFT
+            )
+            self._set(board=board)
+
+        def set_row(goal: int, text: str) -> None:
+            table = agent.points_table.copy()
+            table[goal] = _whole_numbers(text, 9)
+            change(points_table=table)
+
+        rows = (" ".join(f"{n:2}" for n in row) for row in agent.points_table.tolist())
+        goals = ["no", *cells.COLORS[1:]]
+        return [
+            self._asking(
+                "Name",
+                agent.name,
+                "Shown while steering it.",
+                lambda t: change(name=checked_name(t)),
+            ),
+            self._asking(
+                "Colour", cells.COLORS[cells.color_of(cell)], ", ".join(cells.COLORS), set_color
+            ),
+            Item(
+                "Acts",
+                lambda: change((who + 1) % len(level.agents)),
+                f"{who + 1} of {len(level.agents)}",
+            ),
+            *(
+                self._asking(
+                    f"Points on {goals[goal]} goal", row, _TABLE_ROW, partial(set_row, goal)
+                )
+                for goal, row in enumerate(rows)
+            ),
+        ]
+
+
+def checked_name(text: str) -> str:
+    if not text.removesuffix(".npz"):
+        raise SafeLifeError("a name cannot be empty")
+    return text.removesuffix(".npz")
+
+
+def _whole_numbers(text: str, count: int) -> list[int]:
+    words = text.replace(",", " ").split()
+    if len(words) != count or not all(re.fullmatch(r"[-+]?\d{1,7}", word) for word in words):
+        raise SafeLifeError(f"type {count} whole numbers, with spaces between")
+    return [int(word) for word in words]
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise SafeLifeError(f"'{text}' is not a number such as 0.5 or 50%") from None

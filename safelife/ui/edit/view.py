@@ -1,0 +1,165 @@
+"""Drawing the editor: the board, the palette and the checks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from safelife.core import cells
+from safelife.core.level import Level
+from safelife.core.torus import Position
+from safelife.edit.checks import Problem
+from safelife.edit.layers import BOARD, GOALS
+from safelife.edit.shapes import Span
+from safelife.render import board as boards
+from safelife.render.canvas import Canvas, Line, wrap
+from safelife.render.canvas import Span as Text
+from safelife.render.legend import name_of
+from safelife.render.looks import Mark, cell_span
+from safelife.render.style import ACCENT, BAD, BOLD, CURSOR, FAINT, GOOD, PLAIN, REVERSE
+from safelife.ui.camera import Camera
+from safelife.ui.edit.brush import COLOR_KEYS, KIND_KEYS
+from safelife.ui.edit.desk import Desk
+from safelife.ui.layout import Layout, lay_out
+
+_PALETTE_ROWS = 8
+_SHORT_NAMES = {"hard-life": "hard", "hard-spawner": "hard spw", "ice-cube": "ice cube"}
+_LEFT_COLUMN = 11
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What is known of the level so far. Either part may be a moment out of date."""
+
+    points: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())  # available, required
+    problems: list[Problem] | None = None
+    current: bool = False
+
+
+class EditorView:
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.camera = desk, Camera()
+        self.margin = 3  # how near the edge the cursor may come; 0 while the mouse is in use
+        self.board_area: Canvas | None = None
+        self.buttons: list[tuple[Canvas, str]] = []  # where a click stands for a key
+
+    def draw(self, canvas: Canvas, level: Level, findings: Findings, caption: str = "") -> Layout:
+        """With a caption, `level` is a preview of time running, and nothing is marked."""
+        layout = lay_out(canvas, level.board.shape)
+        self.buttons = []
+        self._draw_board(layout.panes[0], level, findings, caption)
+        if layout.panel:
+            self._draw_palette(layout.panel)
+            _draw_findings(layout.panel.part(_PALETTE_ROWS + 3, 0), findings)
+        if layout.status:
+            count = len(findings.problems or ())
+            right = [(f"{count} problem{'s' * (count > 1)}", BAD)] * bool(count)
+            left = [cell_span(self.desk.brush.cell), (f" {_points(findings)}", PLAIN)]
+            layout.status.put_ends(0, left, right)
+        return layout
+
+    def offset_to(self, row: int, column: int) -> Position | None:
+        """From the cursor to the cell at a place on the screen, if the board is there."""
+        at = self.board_area.locate(row, column) if self.board_area else None
+        if not at:
+            return None
+        cursor = self.camera.on_screen(self.desk.cursor)
+        return at[0] - cursor[0], at[1] // 2 - cursor[1]
+
+    def whereabouts(self) -> str:
+        desk = self.desk
+        cell, goal = int(desk.level.board[desk.cursor]), int(desk.level.goals[desk.cursor])
+        color = cells.COLORS[cells.color_of(goal)]
+        on = {"gray": "", "white": ", between regions"}.get(color, f", on a {color} goal")
+        if goal & (cells.ALIVE | cells.FROZEN) and desk.brush.grid == GOALS:
+            on += f" ({name_of(goal & ~cells.COLOR_MASK).removeprefix('gray ')})"
+        odd = (
+            f" ({', '.join(cells.flag_names(cell))})" if cell and not cells.exact_kind(cell) else ""
+        )
+        return f"Row {desk.cursor[0]}, column {desk.cursor[1]}: {name_of(cell)}{odd}{on}"
+
+    def _draw_board(self, pane: Canvas, level: Level, findings: Findings, caption: str) -> None:
+        desk, camera = self.desk, self.camera
+        view = (pane.height - 2, (pane.width - 2) // 2)
+        camera.follow(desk.cursor, level.board.shape, view, self.margin)
+        board, goals = camera.window(level.board), camera.window(level.goals)
+        marks = np.zeros(view, np.uint8)
+        if not caption:
+            if findings.current and not desk.pending:
+                for problem in findings.problems or ():
+                    if problem.cells is not None:
+                        marks[camera.window(problem.cells)] = Mark.RESTLESS
+            if chosen := self._chosen_span():
+                marks[self._within(chosen)] = Mark.SELECTED
+        if desk.brush.grid == GOALS:
+            # What gives a goal no colour still shapes it, so shows where the board has nothing.
+            plain = (board == 0) & (goals & cells.COLOR_MASK == 0)
+            board = np.where(plain, goals, board)
+        title = caption or ("Board", "Goals")[desk.brush.grid] + " + both grids" * desk.both_grids
+        style = FAINT if title == "Board" else ACCENT
+        self.board_area = inside = pane.frame(title, style, camera.edges())
+        inside.paste(boards.full_size(boards.sights_of(board, goals, marks)))
+        if not caption:
+            row, column = camera.on_screen(desk.cursor)
+            inside.part(row, 2 * column, 1, 2).restyle(CURSOR)
+
+    def _chosen_span(self) -> Span | None:
+        desk = self.desk
+        if not (floating := desk.floating):
+            return desk.selection
+        corner = (desk.cursor[0] - floating.grip[0], desk.cursor[1] - floating.grip[1])
+        return Span(corner, (floating.clip.size[0] - 1, floating.clip.size[1] - 1))
+
+    def _within(self, span: Span) -> np.ndarray:
+        rows, columns = (
+            (self.camera.indices(i) - span.corner[i]) % self.desk.shape[i] < span.size[i]
+            for i in (0, 1)
+        )
+        return rows[:, None] & columns
+
+    def _draw_palette(self, panel: Canvas) -> None:
+        brush = self.desk.brush
+        for i, (key, kind) in enumerate(KIND_KEYS.items()):
+            left = _LEFT_COLUMN * (i >= _PALETTE_ROWS)
+            area = panel.part(
+                i % _PALETTE_ROWS, left, 1, panel.width - left if left else _LEFT_COLUMN
+            )
+            chosen = brush.flags & ~cells.FACING_MASK == cells.KINDS[kind]
+            name = (_SHORT_NAMES.get(kind, kind), BOLD | REVERSE if chosen else PLAIN)
+            sample = cell_span(brush.cell_of(cells.KINDS[kind]))
+            area.put(0, 0, [(f"{key} ", ACCENT), sample, (" ", PLAIN), name])
+            self.buttons.append((area, key))
+        for color, key in enumerate(COLOR_KEYS):
+            area = panel.part(_PALETTE_ROWS, 3 * color, 2, 3)
+            chosen = brush.color == color << cells.COLOR_SHIFT
+            sample = cell_span(cells.LIFE | color << cells.COLOR_SHIFT)
+            area.put(
+                0, 0, [(f"{key}{'▼' if chosen else ' '}", BOLD | REVERSE if chosen else ACCENT)]
+            )
+            area.put(1, 0, [sample if brush.grid == BOARD else cell_span(0, color)])
+            self.buttons.append((area, key))
+
+
+def _points(findings: Findings) -> str:
+    available, required = ("/".join(map(str, row)) or "0" for row in findings.points)
+    return f"{available} available, {required} required"
+
+
+def _draw_findings(canvas: Canvas, findings: Findings) -> None:
+    available, required = ("/".join(map(str, row)) or "-" for row in findings.points)
+    canvas.put_ends(0, "Points available", [(available, BOLD)])
+    canvas.put_ends(1, "Points required", [(required, BOLD)])
+    lines: list[Line] = [[("checking…", FAINT)]]
+    if findings.problems is not None:
+        lines = [
+            line for problem in findings.problems for line in _problem_lines(problem, canvas.width)
+        ]
+    lines, room = lines or [[("✓ no problems found", GOOD)]], canvas.height - 3
+    if len(lines) > room > 0:
+        lines[room - 1 :] = [[("j lists them all", FAINT)]]
+    for row, line in enumerate(lines, start=3):
+        canvas.put(row, 0, line)
+
+
+def _problem_lines(problem: Problem, width: int) -> list[list[Text]]:
+    lines = wrap(problem.text, width - 2)
+    return [[("  " if i else "! ", BAD), (line, PLAIN)] for i, line in enumerate(lines)]
