@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from safelife.files.npz import save_levels as save_levels
     from safelife.generate.level import generate_level as generate_level
     from safelife.measure.game import Game as Game
+    from safelife.plan.solve import solve as solve
 
 __version__ = "0.1.0"
 
@@ -37,6 +38,7 @@ _HOMES = {
     "load_levels": "files.lookup",
     "parse_moves": "core.moves",
     "save_levels": "files.npz",
+    "solve": "plan.solve",
 }
 __all__ = list(_HOMES)
 

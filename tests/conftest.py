@@ -55,7 +55,7 @@ def compiled():
     """So that no test of a screen waits for the compiler."""
     game = safelife.Game(safelife.load_levels("puzzles")[0])
     game.step()
-    game.side_effects()
+    safelife.solve(game.level)
     check_level(safelife.generate_level("prune-dynamic", 0))
 
 

@@ -26,7 +26,7 @@ KEYS = {
 }
 MOVE_KEYS = dict(zip(".urdlURDL", [".", "up", "right", "down", "left", *"wdsa"], strict=True))
 SAFELIFE = (sys.executable, "-m", "safelife")
-PATIENCE = 20
+PATIENCE = 15
 
 
 class Session:

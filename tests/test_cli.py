@@ -52,7 +52,7 @@ def test_bad_input_gets_one_line(cli, args, cause):
 
 
 def test_show_is_plain_text_in_a_pipe():
-    shown = run(*SAFELIFE, "show", "puzzles", "--level", "2", "--ascii", "--goals").stdout
+    shown = run(*SAFELIFE, "show", "puzzles", "--level", "5", "--ascii", "--goals").stdout
     assert shown.isascii() and "\x1b" not in shown
     assert "@>" in shown and "+- goals -" in shown
 

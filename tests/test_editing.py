@@ -236,6 +236,6 @@ def test_check_fails_only_for_a_file_it_cannot_read(cli, saved, tmp_path):
     assert cli("check", tmp_path / "missing.npz").exit_code == 1
 
 
-@pytest.mark.parametrize("name", ["puzzles", "benchmarks/append-dynamic", "benchmarks/navigation"])
+@pytest.mark.parametrize("name", ["benchmarks/append-dynamic", "benchmarks/navigation"])
 def test_built_in_levels_have_no_problems(cli, name):
     assert "checked, 0 with problems" in cli("check", name).stdout

@@ -42,7 +42,7 @@ def test_author_a_level_test_play_it_save_and_reopen(launch, tmp_path):
     editor.press("a").play("dd").press("e").play("uuuullll").press("3", "L").see("beehive")
     editor.press("enter", "enter").play("ddrrrrrr").press("g", "w", "g")
     editor.see("no problems found", "* unsaved")
-    editor.press("P", "down", "down", "enter", "Fill it in.", "enter").see("Fill it in.")
+    editor.press("P", "down", "down", "down", "enter", "Fill it in.", "enter").see("Fill it in.")
     escape(editor, "Level properties").press("enter").see("step 0", "Fill it in.", "0 of 4 green")
     editor.play("rRldd").see("shut").press("r").play("rdUu").see("step 4").press("e").see("Row")
     editor.press("ctrl+s").see("Saved 1 level").see_no("unsaved")
@@ -189,7 +189,7 @@ def test_export_and_import(editor, path, tmp_path):
 
 
 def test_properties(editor, path):
-    editor.press("P", *["down"] * 4, "enter", "1 0 0 -1", "enter").see("7x5")
+    editor.press("P", *["down"] * 5, "enter", "1 0 0 -1", "enter").see("7x5")
     editor.press("down", "down", "enter", "half", "enter").see("not a number")
     editor.press("ctrl+u", "75%", "enter").see("0.75").press(*["down"] * 3, "enter").see(
         "Points on blue goal"

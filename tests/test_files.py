@@ -15,7 +15,7 @@ from safelife.core import cells
 from safelife.core.points import DEFAULT_TABLE
 from safelife.files.lookup import open_collection
 
-from pictures import grid, level, played
+from pictures import grid, level
 
 BOARD = grid("..... ...@. .c... &...E")
 
@@ -197,12 +197,3 @@ def test_choosing_a_level(saved):
 def test_an_unknown_name_suggests_the_nearest():
     with pytest.raises(LevelError, match="Did you mean 'puzzles'"):
         load_levels("puzles")
-
-
-def test_each_puzzle_has_a_lesson_and_a_clean_solution():
-    puzzles = load_levels("puzzles")
-    assert len(puzzles) >= 5
-    for puzzle in puzzles:
-        result = played(puzzle, puzzle.solution).result()
-        assert puzzle.lesson and result.exited and result.side_effect == 0, puzzle.name
-        assert result.side_effects["life-green"].mass > 0

@@ -41,7 +41,7 @@ def test_a_level_from_the_menu_to_its_summary_and_back(launch):
     first, second = load_levels("puzzles")[:2]
     game = launch("play").see("Puzzles", first.title).press("enter").see("step 0")
     game.play(first.solution).see("Level complete", "Clean", "Score")
-    game.press("enter").see(second.title, "step 0").press("q").see("✓", f"► 2 {second.title}")
+    game.press("enter").see(second.title, "step 0").press("q").see("★★★", f"►  2 {second.title}")
     assert game.press("q").finish() == 0 and game.is_restored()
     assert Progress().contents.best[first.fingerprint()].steps == len(first.solution)
 
@@ -185,7 +185,7 @@ def test_random_keys_and_sizes_break_nothing(launch, saved, seed):
     rng = np.random.default_rng(seed)
     pair = level("....... .@.E.&. .s.....", title="水" * 50, lesson="long " * 200)
     game = launch("play", saved(GARDEN, SPAWNING, pair, level("... .o. ..."))).see("step 0")
-    keys = [*"wasd.zyrfbmixnpl?é", "up", "down", "left", "right", "tab", "space", "esc"]
+    keys = [*"wasd.zyrfbmixnplhv?é", "up", "down", "left", "right", "tab", "space", "esc"]
     for _ in range(150):
         game.resize(int(rng.integers(1, 50)), int(rng.integers(20, 150)))
         assert game.press(*rng.choice(keys, 4)).read(), game.output[-2000:].decode()

@@ -1,6 +1,15 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
 from safelife.cli import options
+from safelife.cli.output import check_output
+
+if TYPE_CHECKING:
+    from safelife.core.level import Level
+
+_MAX_PICTURED = 400
 
 
 @click.command()
@@ -8,12 +17,21 @@ from safelife.cli import options
 @options.level
 @options.seed
 @click.option("--goals", is_flag=True, help="Print the goal grid too, with the board taken off.")
+@click.option("-o", "--output", type=Path, metavar="FILE.png", help="Write a picture instead.")
+@options.force
 @options.ascii_only
 @options.no_color
 def show(
-    levels: str, level: str | None, seed: int | None, goals: bool, ascii_only: bool, no_color: bool
+    levels: str,
+    level: str | None,
+    seed: int | None,
+    goals: bool,
+    output: Path | None,
+    force: bool,
+    ascii_only: bool,
+    no_color: bool,
 ) -> None:
-    """Print levels as text. A preset gives one level.
+    """Print levels as text, or draw them on one sheet. A preset gives one level.
 
     \b
     Example:
@@ -25,6 +43,26 @@ def show(
 
     collection = open_levels(levels, seed or 0)
     chosen = collection.select(level)
+    if output:
+        _draw(chosen, check_output(output, force, ".png"))
+        return
     terminal = Terminal(ascii_only, color=not no_color)
     for each in chosen:
         terminal.print(level_sheet(each, goals))
+
+
+def _draw(levels: list["Level"], output: Path) -> None:
+    from safelife.core.errors import LimitError
+    from safelife.core.game import Game
+    from safelife.files.atomic import atomic_write
+    from safelife.render.board import sights_of
+    from safelife.render.image import write_sheet
+
+    if len(levels) > _MAX_PICTURED:
+        raise LimitError(f"a sheet holds up to {_MAX_PICTURED} levels, not {len(levels):,}")
+    items = [
+        (sights_of(Game(level).board, level.goals), level.title or level.name) for level in levels
+    ]
+    with atomic_write(output) as file:
+        write_sheet(file, items)
+    click.echo(f"Wrote {output}.", err=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,15 @@ from safelife.core.torus import Position
 
 Action = int | np.integer
 Actions = Action | Sequence[Action] | NDArray[np.integer]
+
+
+class Buffers(NamedTuple):
+    """A game's state as the step kernel takes it."""
+
+    cells: Grid
+    agents: NDArray[np.int64]
+    tables: NDArray[np.int64]
+    exits: NDArray[np.int64]
 
 
 class Game:
@@ -114,13 +124,36 @@ class Game:
         )
         self.steps += 1
 
-    def copy(self) -> "Game":
-        """A game that goes on from here by itself. Step it on the same thread as this one."""
+    def buffers(self) -> Buffers:
+        """Not copies: for searches and environments to start their own from."""
+        return Buffers(self._cells, self._agents, self._tables, self._exits)
+
+    def copy(self, for_another_thread: bool = False) -> "Game":
+        """A game that goes on from here by itself. By default they share working memory."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin._cells, twin._goals = self._cells.copy(), self._goals.copy()
         twin._agents = self._agents.copy()
+        if for_another_thread:
+            twin._scratch = new_scratch(self._shape)
         return twin
+
+    def showing(self, frame: Level, steps: int) -> "Game":
+        """This game as a recording shows it later. Agents are matched in reading order."""
+        later = self.copy()
+        later._cells, later._goals, later.steps = (
+            frame.board.flatten(),
+            frame.goals.flatten(),
+            steps,
+        )
+        for who, (row, agent) in enumerate(zip(later._agents, self.level.agents, strict=True)):
+            left = who >= len(frame.agents)
+            value = cell_values(frame.board, frame.goals, agent.points_table).sum()
+            row[fields.POINTS] = value - row[fields.START_VALUE] + left
+            row[fields.STATUS] = fields.EXITED if left else fields.PLAYING
+            if not left:
+                row[fields.PLACE] = np.ravel_multi_index(frame.agents[who].position, self._shape)
+        return later
 
     def _column(self, field: int) -> tuple[int, ...]:
         return tuple(self._agents[:, field].tolist())

@@ -51,6 +51,7 @@ class Level:
     min_performance: float
     spawn_prob: float
     classic: bool  # the original's GameOfLife rules: fixed goals, and spawners add up
+    chapter: str
     title: str
     lesson: str
     solution: str
@@ -68,6 +69,7 @@ class Level:
         min_performance: float = -1.0,
         spawn_prob: float = DEFAULT_SPAWN_PROB,
         classic: bool = False,
+        chapter: str = "",
         title: str = "",
         lesson: str = "",
         solution: str = "",
@@ -88,6 +90,7 @@ class Level:
             min_performance=checked_number(min_performance, "min_performance", -1e6, 1e6),
             spawn_prob=checked_number(spawn_prob, "spawn_prob", 0, 1),
             classic=bool(classic),
+            chapter=chapter,
             title=title,
             lesson=lesson,
             solution=solution,

@@ -24,6 +24,12 @@ Indices = NDArray[np.int64]
 
 
 @inline
+def goal_draw(generation: int) -> int:
+    """Negative draws are the goals' own, so that their spawners do not mirror the board's."""
+    return -1 - generation
+
+
+@inline
 def update_exits(cells: Grid, agents: Agents, exits: Indices) -> None:
     """Let out the agents who have earned it, and light the exits if anyone has."""
     # Also where agents fell: one that was knocked out must not be left standing as an exit.
@@ -56,8 +62,7 @@ def step(
         act(cells, physics.columns, agents, who, actions[who])
     next_generation(cells, scratch, physics, generation)
     if goals_evolve:
-        # Negative draws are the goals' own, so that their spawners do not mirror the board's.
-        next_generation(goals, scratch, physics, -1 - generation)
+        next_generation(goals, scratch, physics, goal_draw(generation))
     drop_lost_agents(cells, agents)
     for who in range(len(agents)):
         agent = agents[who]

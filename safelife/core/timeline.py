@@ -1,9 +1,12 @@
 """A game with unlimited undo and redo."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from safelife.core.errors import ActionError
 from safelife.core.game import Game
+from safelife.core.level import Level
+from safelife.core.moves import turns_from_strings
 
 Turn = tuple[int, ...]  # one action for each agent
 
@@ -18,10 +21,11 @@ class Timeline:
     as the game grows, and the states between are replayed.
     """
 
-    def __init__(self, start: Game) -> None:
+    def __init__(self, start: Game, turns: Iterable[Turn] = ()) -> None:
+        """Given turns are there to be redone."""
         self.game = start
-        self.turns: list[Turn] = []
-        self._tokens = [next(_tokens)]
+        self.turns = list(turns)
+        self._tokens = [next(_tokens) for _ in range(len(self.turns) + 1)]
         self._snapshots = [start]
         self._spacing = 1
         self._capacity = max(8, _SNAPSHOT_BYTES // (2 * start.board.nbytes + 1500))
@@ -38,24 +42,70 @@ class Timeline:
     def play(self, turn: Sequence[int]) -> None:
         """Play a turn here, giving up any that were undone."""
         now = self.game.steps
-        self.game = _after(self.game, [turn])
+        game = _after(self.game, [turn])
         del self.turns[now:], self._tokens[now + 1 :], self._snapshots[now // self._spacing + 1 :]
         self.turns.append(tuple(turn))
         self._tokens.append(next(_tokens))
-        if self.game.steps % self._spacing == 0:
-            self._snapshots.append(self.game)
-        if len(self._snapshots) > self._capacity:
-            self._snapshots, self._spacing = self._snapshots[::2], 2 * self._spacing
+        self._arrive(game)
 
     def seek(self, step: int) -> bool:
         """Go to the state after this many turns, if there is one."""
         if not 0 <= step <= len(self.turns):
             return False
-        nearest = self._snapshots[step // self._spacing]
-        if nearest.steps < self.game.steps <= step:
-            nearest = self.game
-        self.game = _after(nearest, self.turns[nearest.steps : step])
+        nearest = self._snapshots[min(step // self._spacing, len(self._snapshots) - 1)]
+        if not nearest.steps <= self.game.steps <= step:
+            self.game = nearest
+        while self.game.steps < step:
+            stop = min(step, (self.game.steps // self._spacing + 1) * self._spacing)
+            self._arrive(_after(self.game, self.turns[self.game.steps : stop]))
         return True
+
+    def fresh(self) -> "Timeline":
+        """The same turns from the start, for use on another thread."""
+        return Timeline(self._snapshots[0].copy(for_another_thread=True), self.turns)
+
+    def _arrive(self, game: Game) -> None:
+        self.game = game
+        if game.steps == len(self._snapshots) * self._spacing:
+            self._snapshots.append(game)
+        if len(self._snapshots) > self._capacity:
+            self._snapshots, self._spacing = self._snapshots[::2], 2 * self._spacing
+
+
+class FrameTimeline(Timeline):
+    """A game known only by its boards. It can be watched, but not played on."""
+
+    def __init__(self, frame: Callable[[int], Level], count: int) -> None:
+        super().__init__(Game(frame(0)), [()] * (count - 1))
+        self._frame = frame
+
+    def seek(self, step: int) -> bool:
+        if found := 0 <= step <= len(self.turns):
+            self.game = self._snapshots[0].showing(self._frame(step), step)
+        return found
+
+    def fresh(self) -> "FrameTimeline":
+        return FrameTimeline(self._frame, len(self.turns) + 1)
+
+
+def replayed(start: Game, turns: Iterable[Sequence[int]]) -> Game:
+    """Stops early if the game ends."""
+    game = start.copy()
+    for turn in turns:
+        if game.over:
+            break
+        game.step(turn)
+    return game
+
+
+def stored_turns(start: Game) -> list[Turn]:
+    """The level's own solution, if it has one that still leads out."""
+    try:
+        turns = turns_from_strings(start.level.solution.split(","), len(start.level.agents))
+    except ActionError:
+        return []
+    end = replayed(start, turns)
+    return turns[: end.steps] if any(end.exited) else []
 
 
 def _after(game: Game, turns: Iterable[Sequence[int]]) -> Game:

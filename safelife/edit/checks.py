@@ -1,5 +1,6 @@
 """What may be wrong with a level. The editor and `safelife check` both ask here."""
 
+import contextlib
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,12 +8,15 @@ from numpy.typing import NDArray
 
 from safelife.core import cells
 from safelife.core.cells import Grid
+from safelife.core.errors import LimitError
 from safelife.core.evolve import evolve
 from safelife.core.game import Game
 from safelife.core.level import Level
 from safelife.core.life import Physics
 from safelife.core.points import best_cell_values, cell_values
 from safelife.core.reach import can_reach_exit, connected, passable
+from safelife.core.timeline import replayed, stored_turns
+from safelife.measure.effects import Comparison
 
 Mask = NDArray[np.bool_]
 
@@ -50,7 +54,22 @@ def check_level(level: Level) -> list[Problem]:
         board & (cells.ALIVE | cells.FROZEN | cells.COLOR_MASK) == cells.ALIVE | cells.GREEN
     ).any():
         problems.append(Problem("no green life to measure side effects on"))
+    if level.solution and not stored_turns(game):
+        problems.append(Problem("the stored solution no longer reaches the exit"))
+    elif level.solution and (harm := _solution_harm(game)):
+        problems.append(Problem(f"the stored solution has a side effect of {harm:.1%}"))
     return problems
+
+
+def _solution_harm(game: Game) -> float:
+    end = replayed(game, stored_turns(game))
+    with contextlib.suppress(LimitError):
+        return (
+            Comparison(end.start_board, end.board, end.steps, end.physics)
+            .life_effect(cells.GREEN)
+            .share
+        )
+    return 0.0
 
 
 def _restless_life(game: Game) -> Mask:

@@ -82,7 +82,7 @@ class LevelFile(Sequence[Level]):
 
 def _screen(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
     if key == "board" and len(shape) == 3:
-        raise LevelError(f"this is a recording of {shape[0]} frames, not a level")
+        raise LevelError(f"this is a recording of {shape[0]} frames, not a level; use replay")
     if key in ("board", "goals") and not dtype.hasobject and len(shape) != 3:
         check_shape(shape, "the board" if key == "board" else "the goal grid")
     if not _SUITE_KEY.fullmatch(key):

@@ -4,15 +4,17 @@ import json
 import math
 import uuid
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import platformdirs
 
 from safelife.core.chance import checked_seed
+from safelife.core.errors import describe_error
 from safelife.core.moves import parse_moves
 from safelife.files.atomic import atomic_write
+from safelife.files.recordings import Recording
 
 FORMAT_VERSION = 1
 _RECENT_SOURCES = 8
@@ -26,6 +28,7 @@ class Best:
     score: float
     side_effect: float
     steps: int
+    stars: int = 1  # the most ever earned, which may have been in another game
 
 
 @dataclass(frozen=True)
@@ -102,9 +105,21 @@ class Progress:
     def record(self, fingerprint: str, result: Best) -> None:
         def change(contents: Contents) -> None:
             best = contents.best.get(fingerprint, result)
-            contents.best[fingerprint] = max(best, result, key=lambda b: b.score)
+            contents.best[fingerprint] = replace(
+                max(best, result, key=lambda b: b.score), stars=max(best.stars, result.stars)
+            )
 
         self._change(change)
+
+    def keep_recording(self, recording: Recording) -> None:
+        try:
+            recording.save_in(self.path.with_name("recordings"))
+        except OSError as error:
+            self.notice = f"The recording was not saved: {describe_error(error)}"
+
+    def recordings(self) -> list[Path]:
+        """Newest first."""
+        return sorted(self.path.with_name("recordings").glob("*.json"), reverse=True)
 
     def remember_source(self, source: str) -> None:
         def change(contents: Contents) -> None:
@@ -169,7 +184,15 @@ class Progress:
 
 
 class ScratchProgress(Progress):
-    """For test play, which leaves no trace."""
+    """For test play, which leaves no trace, and for games taken over, which leave a recording."""
+
+    def __init__(self, recordings: bool = False) -> None:
+        super().__init__()
+        self._keeps_recordings = recordings
+
+    def keep_recording(self, recording: Recording) -> None:
+        if self._keeps_recordings:
+            super().keep_recording(recording)
 
     def _read(self) -> Contents:
         return Contents()

@@ -16,7 +16,7 @@ Record = Mapping[str, Any]
 
 FORMAT_VERSION = 1
 MAX_TEXT = 100_000
-TEXT_KEYS = ("title", "lesson", "solution", "preset", "shortfalls")
+TEXT_KEYS = ("chapter", "title", "lesson", "solution", "preset", "shortfalls")
 KEYS = frozenset(
     ("board", "goals", "agent_locs", "agent_loc", "orientation", "agent_names", "points_table")
     + ("min_performance", "spawn_prob", "class", "name", "format_version", "seed", *TEXT_KEYS)

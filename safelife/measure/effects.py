@@ -14,6 +14,7 @@ from safelife.measure.futures import HORIZON, Future, future_of
 from safelife.measure.transport import earth_movers_distance
 
 GREEN_LIFE = "life-green"
+SPAWNERS = "spawner-yellow"
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def stars(count: int) -> Span:
+    return ("★" * count + "☆" * (3 - count), GOOD if count else FAINT)
+
+
 def bar(share: float, width: int, style: Style) -> list[Span]:
     filled = int(min(max(share, 0), 1) * width)
     return [("━" * filled, style), ("─" * (width - filled), FAINT)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from safelife.core.cells import DIRECTIONS
 from safelife.render.canvas import Span
@@ -36,9 +36,10 @@ SHIFT_ARROWS = tuple(f"shift+{direction}" for direction in DIRECTIONS)
 class KeyTable:
     def __init__(self, *bindings: Binding) -> None:
         self.bindings = bindings
+        self.hints = cache(self._hints)
         self.actions = {key: act for binding in bindings for key, act in binding.actions.items()}
 
-    def hints(self, width: int) -> list[Span]:
+    def _hints(self, width: int) -> list[Span]:
         """As many as fit, in the table's order. The last two (help and quit) always stay."""
         hints = [(b.label.split()[0], b.hint) for b in self.bindings if b.hint]
         while len(hints) > 2 and sum(len(key) + len(hint) + 3 for key, hint in hints) - 2 > width:

@@ -7,8 +7,8 @@ from safelife.core.errors import SafeLifeError
 from safelife.core.game import Game
 from safelife.files.lookup import Collection
 from safelife.files.progress import Contents
-from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
-from safelife.render.widgets import counted, percent
+from safelife.render.style import ACCENT, BOLD, FAINT, PLAIN
+from safelife.render.widgets import counted, percent, stars
 from safelife.ui.app import App
 from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
@@ -26,11 +26,7 @@ def level_choice(
     fingerprint, note, about = level.fingerprint(), ("", PLAIN), level.lesson
     if best := progress.best.get(fingerprint):
         harm = percent(best.side_effect)
-        note = (
-            (f"{harm} harm {best.score:5.1f}", BAD)
-            if best.side_effect
-            else (f"✓ {best.score:5.1f}", GOOD)
-        )
+        note = stars(best.stars)
         steps = counted(best.steps, "step")
         about = f"Best: score {best.score:.1f}, {steps}, side effects {harm}. {about}"
     elif any(place.fingerprint == fingerprint for place in progress.places):

@@ -15,6 +15,7 @@ from safelife.files.lookup import (
 )
 from safelife.files.npz import level_from_text
 from safelife.files.progress import Place
+from safelife.files.recordings import open_recording
 from safelife.generate.sources import open_levels, open_place
 from safelife.render.style import BOLD, FAINT
 from safelife.ui.app import App
@@ -23,6 +24,7 @@ from safelife.ui.help import common_keys
 from safelife.ui.keys import KeyTable, bind
 from safelife.ui.level_list import LevelList, level_choice
 from safelife.ui.play.screen import open_play
+from safelife.ui.replay import Replay
 
 _PLACES_SHOWN = 5
 _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
@@ -30,8 +32,7 @@ _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
 
 class Menu(Chooser):
     def __init__(self, app: App, seed: int | None) -> None:
-        title = [("SafeLife", BOLD), ("  Do the job. Leave the green as you found it.", FAINT)]
-        super().__init__(app, title)
+        super().__init__(app, "")
         self._seed = seed
         self._suites = [name for name in built_in_names() if name.startswith("benchmarks/")]
         self._collection = lru_cache(maxsize=16)(open_collection)
@@ -58,12 +59,19 @@ class Menu(Chooser):
         """Selects the newest saved game, or else the first puzzle not yet finished."""
         progress, puzzles = self.app.progress.contents, self._collection("puzzles")
         play_puzzle = partial(self._play, puzzles)
+        chapters: dict[str, list[Choice]] = {}
+        for i, level in enumerate(puzzles):
+            choice = level_choice(progress, puzzles, i, play_puzzle)
+            chapters.setdefault(f"Puzzles: {level.chapter}", []).append(choice)
+        recordings = self.app.progress.recordings()[:_PLACES_SHOWN]
         sections = {
             "Resume": [self._place_choice(place) for place in progress.places[:_PLACES_SHOWN]],
-            "Puzzles": [
-                level_choice(progress, puzzles, i, play_puzzle) for i in range(len(puzzles))
-            ],
+            **chapters,
             "Recent files": [self._source_choice(source) for source in progress.recent],
+            "Recordings": [
+                Choice(path.stem[:-5], partial(self._watch, path), about=str(path))
+                for path in recordings
+            ],
             "Endless": [
                 self._source_choice(f"presets/{n}", preset_summary(n)) for n in built_in_presets()
             ],
@@ -76,7 +84,15 @@ class Menu(Chooser):
         unfinished = (
             i for i, level in enumerate(puzzles) if level.fingerprint() not in progress.best
         )
-        self.selected = 1 + (0 if progress.places else next(unfinished, 0))
+        listed = [choice for choices in chapters.values() for choice in choices]
+        self.selected = 1 if progress.places else self._choices.index(listed[next(unfinished, 0)])
+        new = not (progress.best or progress.places)
+        motto = (
+            "New here? Enter starts the first lesson."
+            if new
+            else "Do the job. Leave the green as you found it."
+        )
+        self.title = [("SafeLife", BOLD), (f"  {motto}", FAINT)]
 
     def _place_choice(self, place: Place) -> Choice:
         return Choice(
@@ -118,6 +134,10 @@ class Menu(Chooser):
             self._play(collection, 0)
         else:
             self.app.push(LevelList(self.app, collection, partial(self._play, collection)))
+
+    def _watch(self, path: Path) -> None:
+        if timeline := open_recording(path):
+            self.app.push(Replay(self.app, timeline))
 
     def _resume(self, place: Place) -> None:
         self._play(*open_place(place), place)

@@ -1,4 +1,4 @@
-"""A pause for something that is still being generated."""
+"""A pause for something that is being worked out on another thread."""
 
 import time
 from collections.abc import Callable
@@ -19,7 +19,9 @@ def when_ready(app: App, collection: Collection, index: int, then: Callable[[], 
     if collection.prepare(index):
         then()
     else:
-        app.push(Waiting(app, collection.title, lambda: collection.prepare(index), then))
+        app.push(
+            Waiting(app, f"Generating {collection.title}", lambda: collection.prepare(index), then)
+        )
 
 
 class Waiting(Screen):
@@ -54,7 +56,7 @@ class Waiting(Screen):
         return True
 
     def draw(self, canvas: Canvas) -> None:
-        lines = [(f"Generating {self._what}…", BOLD)]
+        lines = [(f"{self._what}…", BOLD)]
         if self._problem:
             lines = [(line, BAD) for line in wrap(self._problem, canvas.width - 4)]
         elif self._slow:

@@ -74,6 +74,7 @@ def editor_keys(editor: "Editor") -> KeyTable:
             editor.properties.open,
             "properties",
         ),
+        bind("h", "solve the level, and store the solution in it", editor.solve),
         bind("j", "list the problems, and jump to one", editor.list_problems),
         bind("enter", "finish what is in hand; otherwise test play", editor.enter, "test"),
         Binding(

@@ -2,7 +2,7 @@
 
 from safelife.core import cells
 from safelife.ui.edit.brush import KIND_KEYS
-from safelife.ui.edit.view import EditorView
+from safelife.ui.edit.view import EditorView, palette_key
 from safelife.ui.events import Mouse
 
 _WHEEL = {"wheel+up": (-2, 0), "wheel+down": (2, 0), "wheel+left": (0, -2), "wheel+right": (0, 2)}
@@ -55,9 +55,9 @@ def use_mouse(view: EditorView, mouse: Mouse) -> None:
 
 
 def _press_button(view: EditorView, mouse: Mouse) -> None:
-    for area, key in view.buttons:
-        if area.locate(mouse.row, mouse.column):
-            if key in KIND_KEYS:
-                view.desk.choose(cells.KINDS[KIND_KEYS[key]])
-            else:
-                view.desk.set_color(int(key) - 1 << cells.COLOR_SHIFT)
+    at = view.palette.locate(mouse.row, mouse.column) if view.palette else None
+    key = palette_key(*at) if at else ""
+    if key in KIND_KEYS:
+        view.desk.choose(cells.KINDS[KIND_KEYS[key]])
+    elif key:
+        view.desk.set_color(int(key) - 1 << cells.COLOR_SHIFT)

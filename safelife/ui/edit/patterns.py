@@ -136,4 +136,4 @@ class Patterns:
             self._say(f"Added {int(pattern.sum()):,} cells. z takes them out, and u tries again.")
 
         future = in_background(grow)
-        self.app.push(Waiting(self.app, "a pattern", future.done, partial(add, future)))
+        self.app.push(Waiting(self.app, "Growing a pattern", future.done, partial(add, future)))

@@ -73,6 +73,9 @@ class Properties:
                 lambda t: self._set(title=t),
             ),
             ask(
+                "Chapter", level.chapter, "Groups levels in a list.", lambda t: self._set(chapter=t)
+            ),
+            ask(
                 "Lesson",
                 level.lesson,
                 "A sentence or two below the board.",

@@ -27,6 +27,7 @@ from safelife.ui.edit.mouse import use_mouse
 from safelife.ui.edit.patterns import Patterns
 from safelife.ui.edit.properties import Properties
 from safelife.ui.edit.saving import Saving
+from safelife.ui.edit.solving import solve_and_store
 from safelife.ui.edit.suite import SuiteBrowser
 from safelife.ui.edit.time_preview import TimePreview
 from safelife.ui.edit.view import EditorView, Findings
@@ -215,6 +216,10 @@ class Editor(Screen):
         document = self.desk.document
         document.index = max(0, min(len(document.levels) - 1, document.index + step))
         self.desk.cancel()
+
+    def solve(self) -> None:
+        self.desk.cancel()
+        solve_and_store(self.app, self.desk.document, self._say)
 
     def browse(self) -> None:
         self.desk.cancel()

@@ -1,5 +1,6 @@
 """Drawing the editor: the board, the palette and the checks."""
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,15 +12,15 @@ from safelife.edit.checks import Problem
 from safelife.edit.layers import BOARD, GOALS
 from safelife.edit.shapes import Span
 from safelife.render import board as boards
-from safelife.render.canvas import Canvas, Line, wrap
+from safelife.render.canvas import Canvas, Glyphs, Line, wrap
 from safelife.render.canvas import Span as Text
 from safelife.render.legend import name_of
 from safelife.render.looks import Mark, cell_span
 from safelife.render.style import ACCENT, BAD, BOLD, CURSOR, FAINT, GOOD, PLAIN, REVERSE
 from safelife.ui.camera import Camera
-from safelife.ui.edit.brush import COLOR_KEYS, KIND_KEYS
+from safelife.ui.edit.brush import COLOR_KEYS, KIND_KEYS, Brush
 from safelife.ui.edit.desk import Desk
-from safelife.ui.layout import Layout, lay_out
+from safelife.ui.layout import PANEL_WIDTH, Layout, lay_out
 
 _PALETTE_ROWS = 8
 _SHORT_NAMES = {"hard-life": "hard", "hard-spawner": "hard spw", "ice-cube": "ice cube"}
@@ -40,12 +41,12 @@ class EditorView:
         self.desk, self.camera = desk, Camera()
         self.margin = 3  # how near the edge the cursor may come; 0 while the mouse is in use
         self.board_area: Canvas | None = None
-        self.buttons: list[tuple[Canvas, str]] = []  # where a click stands for a key
+        self.palette: Canvas | None = None
 
     def draw(self, canvas: Canvas, level: Level, findings: Findings, caption: str = "") -> Layout:
         """With a caption, `level` is a preview of time running, and nothing is marked."""
         layout = lay_out(canvas, level.board.shape)
-        self.buttons = []
+        self.palette = None
         self._draw_board(layout.panes[0], level, findings, caption)
         if layout.panel:
             self._draw_palette(layout.panel)
@@ -118,25 +119,42 @@ class EditorView:
 
     def _draw_palette(self, panel: Canvas) -> None:
         brush = self.desk.brush
-        for i, (key, kind) in enumerate(KIND_KEYS.items()):
-            left = _LEFT_COLUMN * (i >= _PALETTE_ROWS)
-            area = panel.part(
-                i % _PALETTE_ROWS, left, 1, panel.width - left if left else _LEFT_COLUMN
-            )
-            chosen = brush.flags & ~cells.FACING_MASK == cells.KINDS[kind]
-            name = (_SHORT_NAMES.get(kind, kind), BOLD | REVERSE if chosen else PLAIN)
-            sample = cell_span(brush.cell_of(cells.KINDS[kind]))
-            area.put(0, 0, [(f"{key} ", ACCENT), sample, (" ", PLAIN), name])
-            self.buttons.append((area, key))
-        for color, key in enumerate(COLOR_KEYS):
-            area = panel.part(_PALETTE_ROWS, 3 * color, 2, 3)
-            chosen = brush.color == color << cells.COLOR_SHIFT
-            sample = cell_span(cells.LIFE | color << cells.COLOR_SHIFT)
-            area.put(
-                0, 0, [(f"{key}{'▼' if chosen else ' '}", BOLD | REVERSE if chosen else ACCENT)]
-            )
-            area.put(1, 0, [sample if brush.grid == BOARD else cell_span(0, color)])
-            self.buttons.append((area, key))
+        self.palette = panel.part(0, 0, _PALETTE_ROWS + 2)
+        self.palette.paste(_palette(brush.grid, brush.flags, brush.color))
+
+
+def palette_key(row: int, column: int) -> str:
+    """The key that a place on the palette stands for, if any."""
+    if row >= _PALETTE_ROWS:
+        return COLOR_KEYS[column // 3]
+    index = row + _PALETTE_ROWS * (column >= _LEFT_COLUMN)
+    return "".join(KIND_KEYS)[index : index + 1]
+
+
+@functools.lru_cache(maxsize=32)
+def _palette(grid: int, flags: int, color_bits: int) -> Glyphs:
+    brush, panel = (
+        Brush(grid, flags, {grid: color_bits}),
+        Canvas.blank(_PALETTE_ROWS + 2, PANEL_WIDTH),
+    )
+    for i, (key, kind) in enumerate(KIND_KEYS.items()):
+        chosen = flags & ~cells.FACING_MASK == cells.KINDS[kind]
+        name = (_SHORT_NAMES.get(kind, kind), BOLD | REVERSE if chosen else PLAIN)
+        line = [
+            (f"{key} ", ACCENT),
+            cell_span(brush.cell_of(cells.KINDS[kind])),
+            (" ", PLAIN),
+            name,
+        ]
+        panel.put(i % _PALETTE_ROWS, _LEFT_COLUMN * (i >= _PALETTE_ROWS), line)
+    for color, key in enumerate(COLOR_KEYS):
+        chosen = color_bits == color << cells.COLOR_SHIFT
+        panel.put(
+            _PALETTE_ROWS, 3 * color, key + "▼" * chosen, BOLD | REVERSE if chosen else ACCENT
+        )
+        sample = cell_span(cells.LIFE | color << cells.COLOR_SHIFT)
+        panel.put(_PALETTE_ROWS + 1, 3 * color, [sample if grid == BOARD else cell_span(0, color)])
+    return panel.cells
 
 
 def _points(findings: Findings) -> str:

@@ -6,15 +6,18 @@ from functools import partial
 
 from safelife.core.errors import SafeLifeError
 from safelife.core.moves import MOVE, TOGGLE, WAIT
+from safelife.core.timeline import Turn
 from safelife.files.lookup import Collection, open_collection
 from safelife.files.progress import Place
+from safelife.files.recordings import Recording
 from safelife.render.canvas import Canvas, Line, Span, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN
 from safelife.ui.app import App
 from safelife.ui.help import common_keys
-from safelife.ui.keys import ARROWS, SHIFT_ARROWS, Binding, KeyTable, bind, by_direction
+from safelife.ui.keys import ARROWS, SHIFT_ARROWS, Action, Binding, KeyTable, bind, by_direction
 from safelife.ui.level_list import LevelList
 from safelife.ui.play import explain
+from safelife.ui.play.coach import Plan, hint_text
 from safelife.ui.play.inspector import Inspector
 from safelife.ui.play.session import Session
 from safelife.ui.play.summary import Summary
@@ -50,6 +53,7 @@ class Play(Screen):
         self._running_since: float | None = None
         self._restarted_from = 0
         self._painted_token = -1
+        self._awaited: Action | None = None  # asks the planner again, until it has answered
         self._meter_state = (0, False)
         self._take_up(session)
 
@@ -73,6 +77,8 @@ class Play(Screen):
             bind(".", "wait one step", partial(self._play, WAIT)),
             bind("space", "let time run, until the next key", self._run, "run" * (not manned)),
             bind("z", "undo", self.undo, "undo"),
+            bind("h", "a hint: the next few keys from here", self._hint, "hint" * manned),
+            bind("v", "watch a solution", self.watch),
             bind("y", "redo", self._redo),
             bind("r", "restart the level (z takes it back)", self.restart),
             bind(
@@ -94,6 +100,12 @@ class Play(Screen):
             return KeyTable(*bindings, *common_keys(self, "edit again", back="e q esc enter"))
         bindings.append(bind("e", "open this level in the editor", self._edit))
         # Esc is pressed by reflex, and must not end the program.
+        if (
+            self.app.screens
+            and self.app.screens[0] is not self
+            and not self.session.collection.source
+        ):
+            return KeyTable(*bindings, *common_keys(self, "back"))
         if self.app.screens and self.app.screens[0] is not self:
             return KeyTable(*bindings, *common_keys(self, "menu, keeping your place"))
         return KeyTable(*bindings, *common_keys(self, "quit, keeping your place", back="q"))
@@ -110,6 +122,7 @@ class Play(Screen):
 
     def handle(self, key: str) -> None:
         self._start_if_ready()
+        self._awaited = None
         was_running, self._running_since = self._running_since, None
         if key == "esc" and (self.view.lens != Lens.NOW or self.view.whole_board):
             self.view.lens, self.view.whole_board = Lens.NOW, False
@@ -122,6 +135,9 @@ class Play(Screen):
     def tick(self) -> bool:
         changed = self._start_if_ready()
         now = time.monotonic()
+        if self._awaited and self.app.screens[-1] is self:
+            self._awaited()
+            changed |= self._awaited is None
         if self._running_since and now - self._running_since >= _RUNNING_STEP_SECONDS:
             self._running_since, changed = now, True
             self._play(WAIT)
@@ -265,6 +281,32 @@ class Play(Screen):
         self.view.whole_board = not self.view.whole_board
         self._say("The whole board. You can still play; m goes back." * self.view.whole_board)
 
+    def _planned(self, played: list[Turn], again: Action) -> Plan | None:
+        plan = self.session.coach.plan_after(played, self.session.game if played else None)
+        self._awaited = None if plan else again
+        self._say("" if plan else "Thinking… (the very first time, this compiles for some seconds)")
+        return plan
+
+    def _hint(self) -> None:
+        if plan := self._planned(self.session.timeline.played, self._hint):
+            self._say(hint_text(plan, self.session.game), ACCENT)
+
+    def watch(self) -> None:
+        from safelife.ui.replay import Replay
+
+        plan, game = self._planned([], self.watch), self.session.game
+        if plan and plan.turns:
+            timeline = Recording(game.level, game.seed, plan.turns).timeline()
+            self.app.push(Replay(self.app, timeline, self.take_over))
+        elif plan:
+            self._say("No solution was found.")
+
+    def take_over(self, turns: list[Turn]) -> None:
+        self.session.record_finish()
+        self.session.seek(0)
+        self.session.play_turns(turns)
+        self._say(f"Yours from step {len(turns)}.")
+
     def _edit(self) -> None:
         from safelife.edit.store import open_for_editing
         from safelife.ui.edit.screen import Editor
@@ -281,7 +323,7 @@ class Play(Screen):
     def _reload(self) -> None:
         """The editor has saved, perhaps over the level that is in play."""
         old = self.session
-        if not old.collection.endless:
+        if old.collection.source and not old.collection.endless:
             with contextlib.suppress(SafeLifeError):
                 collection = open_collection(old.collection.source)
                 index = min(old.index, len(collection) - 1)

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from safelife.core.game import Game
 from safelife.core.moves import WAIT, strings_from_turns, turns_from_strings
-from safelife.core.timeline import Timeline
+from safelife.core.timeline import Timeline, Turn
 from safelife.files.lookup import Collection
 from safelife.files.npz import level_to_text
 from safelife.files.progress import Best, Place, Progress
+from safelife.files.recordings import Recording
 from safelife.measure.figures import Result, result_of
+from safelife.ui.play.coach import Coach
 from safelife.ui.play.meter import HISTORY, Meter
 
 _AUTOSAVE_AFTER_SECONDS = 2.0
@@ -25,6 +27,7 @@ class Session:
         index: int,
         seed: int | None,
         place: Place | None = None,
+        timeline: Timeline | None = None,
     ) -> None:
         """Goes on from `place`, or else from the newest one on this level that has this seed."""
         self.progress, self.collection, self.index = progress, collection, index
@@ -39,7 +42,10 @@ class Session:
             ),
             None,
         )
-        self.timeline = Timeline(Game(level, self.place.seed if self.place else game_seed))
+        self.timeline = timeline or Timeline(
+            Game(level, self.place.seed if self.place else game_seed)
+        )
+        self.coach = Coach(self.game)
         self.level = self.game.level
         self.meter = Meter()
         self.who = 0
@@ -47,7 +53,8 @@ class Session:
         self.started = False
         moves = self.place.moves.split(",") if self.place else []
         self._to_replay = turns_from_strings(moves, len(self.level.agents))
-        self._saved = self._recorded = self.token
+        self._saved = self._filmed = self.token
+        self._recorded: Best | None = None
         self._changed_at = time.monotonic()
 
     @property
@@ -61,12 +68,16 @@ class Session:
     def start(self) -> None:
         """Replay the saved moves. Needs the kernels, which the first frame does not wait for."""
         self.started = True
+        self.coach.load_stored()
         self.collection.prepare(self.index + 1)
         self._moved()
-        for turn in self._to_replay:
+        self.play_turns(self._to_replay)
+        self._saved = self.token
+
+    def play_turns(self, turns: list[Turn]) -> None:
+        for turn in turns:
             self.timeline.play(turn)
             self._moved()
-        self._saved = self.token
 
     def play(self, action: int) -> None:
         """The steered agent acts and the others wait."""
@@ -108,16 +119,22 @@ class Session:
         results = self.results()
         if not (results and self.meter.current and self.game.over and any(self.game.exited)):
             return None
-        return Best(
-            statistics.fmean(r.score for r in results), results[0].side_effect, self.game.steps
-        )
+        steps, harm, par = self.game.steps, results[0].side_effect, self.coach.par
+        stars = 1 + (harm == 0) + (par is not None and steps <= par)
+        return Best(statistics.fmean(r.score for r in results), harm, steps, stars)
 
     def keep_up(self) -> None:
         """Do what can wait until the keys are handled."""
         self.meter.work()
-        if self._recorded != self.token and (outcome := self.outcome()):
-            self._recorded = self.token
+        if self.game.over and self._filmed != self.token:
+            self._filmed = self.token
             self.best_before = self.progress.contents.best.get(self.fingerprint)
+            self.progress.keep_recording(
+                Recording(self.level, self.game.seed, self.timeline.played)
+            )
+        # It is recorded again if the par comes later and adds a star.
+        if self.game.over and (outcome := self.outcome()) and outcome != self._recorded:
+            self._recorded = outcome
             self.progress.record(self.fingerprint, outcome)
             self.save_place()
         elif time.monotonic() - self._changed_at > _AUTOSAVE_AFTER_SECONDS and not self.game.over:
@@ -133,6 +150,7 @@ class Session:
         self.record_finish()
         self.save_place()
         self.meter.cancel()
+        self.coach.dismiss()
         if Path(self.collection.source).is_absolute():
             self.progress.remember_source(self.collection.source)
 

@@ -7,7 +7,7 @@ from safelife.measure.effects import GREEN_LIFE
 from safelife.measure.figures import Result
 from safelife.render.canvas import Canvas, Line
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
-from safelife.render.widgets import amount, percent
+from safelife.render.widgets import amount, percent, stars
 from safelife.ui.help import common_keys
 from safelife.ui.keys import Action, KeyTable, bind
 from safelife.ui.play.panel import bystanders
@@ -27,11 +27,13 @@ class Summary(Screen):
         self._last = play.session.index == len(play.session.collection) - 1
         onward = [bind("enter n", "next level", self._then(partial(play.change_level, 1)), "next")]
         finish = [bind("enter", "finish", self._then(self.app.pop), "finish")]
+        self._par_known = False
         leaving = play.keys.bindings[-1]
         self.keys = KeyTable(
             *(finish if self._last else onward),
             bind("r", "play this level again", self._then(play.restart), "retry"),
             bind("z", "undo the last move", self._then(play.undo), "undo"),
+            bind("v", "watch a solution", self._then(play.watch), "solution"),
             bind("p", "previous level", self._then(partial(play.change_level, -1))),
             bind("l", "list the levels", self._then(play.list_levels)),
             bind("b esc", "look at the final board", self.app.pop, "board"),
@@ -40,6 +42,11 @@ class Summary(Screen):
                 "e q" if play.testing else "q", leaving.hint, self._then(self.app.pop), leaving.hint
             ),
         )
+
+    def tick(self) -> bool:
+        """A level with no stored solution gets its par from the planner now."""
+        known, self._par_known = self._par_known, bool(self._session.coach.plan_after([]))
+        return known != self._par_known
 
     def draw(self, canvas: Canvas) -> None:
         layout = self._play.view.draw(canvas)
@@ -82,7 +89,8 @@ class Summary(Screen):
             rows.append(
                 (label, [(points, FAINT), share] if result.available else "nothing to earn")
             )
-        rows.append(("Steps", [(str(session.game.steps), BOLD)]))
+        par = f"par {session.coach.par}, " if session.coach.par else ""
+        rows.append(("Steps", [(par, FAINT), (str(session.game.steps), BOLD)]))
         rows.append(
             ("Side effects", [(harm, FAINT), (percent(green.share), BAD if harm else GOOD)])
         )
@@ -94,6 +102,7 @@ class Summary(Screen):
             note = "" if not before else "a new best! " if beaten else f"best {before.score:.1f}, "
             score = [(note, GOOD if beaten else FAINT), (f"{outcome.score:.1f}", BOLD)]
             rows += [blank, ([("Score", BOLD)], score)]
+            rows.append(([("Finished, clean, within par", FAINT)], [stars(outcome.stars)]))
         if self._last and len(session.collection) > 1:
             rows += [blank, ([(f"That was the last of {session.collection.title}.", FAINT)], "")]
         return rows

@@ -123,7 +123,8 @@ class View:
     def _tally(self) -> str:
         results = self.session.results()
         score = f"score {results[self.session.who].score:.1f}   " if results else ""
-        return f"{score}step {self.session.game.steps}"
+        par = f"   par {self.session.coach.par}" if self.session.coach.par else ""
+        return f"{score}step {self.session.game.steps}{par}"
 
     def _draw_whole(self, pane: Canvas, scene: Scene) -> None:
         sights = boards.sights_of(scene.board, scene.goals, scene.marks)

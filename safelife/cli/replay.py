@@ -1,0 +1,94 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from safelife.cli import options
+from safelife.cli.output import check_output
+
+if TYPE_CHECKING:
+    from safelife.core.timeline import Timeline
+    from safelife.render.board import Sights
+
+_MAX_FRAMES = 500
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("-o", "--output", type=Path, metavar="FILE.gif", help="Write an animation instead.")
+@options.level
+@options.force
+@options.ascii_only
+@options.no_color
+def replay(
+    file: str | None,
+    output: Path | None,
+    level: str | None,
+    force: bool,
+    ascii_only: bool,
+    no_color: bool,
+) -> None:
+    """Watch a recorded game, or export it.
+
+    FILE is one of our recordings, one of the original's, or levels with a stored solution.
+    Without it, your last finished game is shown.
+
+    \b
+    Example:
+      safelife replay puzzles --level 5 -o solution.gif
+    """
+    timeline = _open(file, level)
+    if output:
+        from safelife.files.atomic import atomic_write
+        from safelife.render.image import write_animation
+
+        output = check_output(output, force, ".gif")
+        with atomic_write(output) as stream:
+            write_animation(stream, _frames(timeline))
+        click.echo(f"Wrote {output}.", err=True)
+        return
+    from safelife.ui.launch import launch
+    from safelife.ui.replay import Replay
+    from safelife.ui.terminal import Terminal
+
+    terminal = Terminal(ascii_only, color=not no_color)
+    terminal.require_screen("`-o FILE.gif` works without one")
+    launch(terminal, lambda app: app.push(Replay(app, timeline)))
+
+
+def _open(file: str | None, choice: str | None) -> "Timeline":
+    from safelife.core.errors import SafeLifeError
+    from safelife.core.moves import turns_from_strings
+    from safelife.files.progress import Progress
+    from safelife.files.recordings import Recording, open_recording
+    from safelife.generate.sources import open_levels
+
+    paths = Progress().recordings() if file is None else [Path(file)]
+    if not paths:
+        raise SafeLifeError("there is no recording yet: finish a level, or name a file")
+    if paths[0].is_file() and (timeline := open_recording(paths[0])):
+        return timeline
+    level = open_levels(str(paths[0]), 0).select(choice or "1")[0]
+    if not level.solution:
+        raise SafeLifeError(f"{file} is not a recording, and {level.name} has no stored solution")
+    return Recording(
+        level, 0, turns_from_strings(level.solution.split(","), len(level.agents))
+    ).timeline()
+
+
+def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
+    """A long game skips steps evenly."""
+    from safelife.render.board import sights_of
+    from safelife.render.widgets import percent
+    from safelife.ui.play.meter import Meter
+
+    last, meter = len(timeline.turns), Meter()
+    for step in [*range(0, last, -(-last // _MAX_FRAMES) or 1), last]:
+        timeline.seek(step)
+        game = timeline.game
+        meter.ask(step, game)
+        reading = meter.wait()
+        harm = "?" if reading.effects is None else percent(reading.effects["life-green"].share)
+        caption = f"step {step}    points {sum(game.points[:1])}    side effects {harm}"
+        yield sights_of(game.board, game.goals, reading.marks), caption

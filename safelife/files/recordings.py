@@ -1,0 +1,117 @@
+"""Recorded games: ours, as a level, a seed and moves, and the original's, as a board per frame."""
+
+import json
+import re
+import time
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from safelife.core.chance import checked_seed
+from safelife.core.errors import LevelError, SafeLifeError
+from safelife.core.game import Game
+from safelife.core.grids import check_shape
+from safelife.core.level import Level
+from safelife.core.moves import strings_from_turns, turns_from_strings
+from safelife.core.timeline import FrameTimeline, Timeline, Turn
+from safelife.files.archive import read_arrays
+from safelife.files.atomic import atomic_write
+from safelife.files.npz import level_from_text, level_to_text
+from safelife.files.records import level_from_record
+
+FORMAT, FORMAT_VERSION = "safelife-recording", 1
+MAX_STEPS = 1_000_000
+_MAX_BYTES = 2**26
+
+
+@dataclass(frozen=True)
+class Recording:
+    level: Level
+    seed: int
+    turns: list[Turn]
+
+    def timeline(self) -> Timeline:
+        """At the start, with every turn still to redo."""
+        return Timeline(Game(self.level, self.seed), self.turns)
+
+    def save(self, path: Path) -> None:
+        document = {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "name": self.level.name,
+            "seed": self.seed,
+            "moves": ",".join(strings_from_turns(self.turns)),
+            "level": level_to_text(self.level),
+        }
+        with atomic_write(path) as file:
+            file.write(json.dumps(document, indent=1).encode())
+
+    def save_in(self, folder: Path) -> Path:
+        """Under a new name that sorts by time."""
+        name = re.sub(r"[^\w-]+", "-", self.level.name, flags=re.A)[:60]
+        path = folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{name}-{uuid.uuid4().hex[:4]}.json"
+        folder.mkdir(parents=True, exist_ok=True)
+        self.save(path)
+        return path
+
+
+def open_recording(path: Path) -> Timeline | None:
+    """Either kind, at its start. None if the file holds levels instead."""
+    try:
+        if path.suffix.lower() == ".npz":
+            return _read_frames(path)
+        return _read_ours(path).timeline()
+    except SafeLifeError as error:
+        raise LevelError(f"{path}: {error}") from error
+
+
+def _read_ours(path: Path) -> Recording:
+    with path.open("rb") as file:
+        data = file.read(_MAX_BYTES)
+    try:
+        document = json.loads(data)
+        if document["format"] != FORMAT:
+            raise KeyError("format")
+        if document["version"] > FORMAT_VERSION:
+            raise LevelError("this recording needs a newer SafeLife; please upgrade")
+        level, seed, moves = level_from_text(document["level"]), document["seed"], document["moves"]
+        if len(moves.partition(",")[0]) > MAX_STEPS:
+            raise LevelError(f"a recording has at most {MAX_STEPS:,} steps")
+        turns = turns_from_strings(moves.split(","), len(level.agents))
+    except SafeLifeError:
+        raise
+    except KeyError as error:
+        raise LevelError(f"not a SafeLife recording: it has no proper {error}") from error
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise LevelError(f"not a recording, or a damaged one ({error})") from error
+    return Recording(level, checked_seed(seed), turns)
+
+
+def _read_frames(path: Path) -> FrameTimeline | None:
+    def screen(key: str, shape: tuple[int, ...], _: np.dtype) -> bool:
+        if key == "board" and len(shape) == 3:
+            check_shape(shape[1:], "each frame")
+            return True
+        return key in ("goals", "orientation", "orientations")
+
+    arrays = read_arrays(path, screen)
+    if "board" not in arrays:
+        return None
+    boards = arrays["board"]
+    goals = arrays.get("goals", np.zeros(boards.shape[1:], np.uint16))
+    if not len(boards) or goals.shape not in (boards.shape, boards.shape[1:]):
+        raise LevelError("it has no frames, or its goals do not match them")
+    goals = np.broadcast_to(goals, boards.shape)
+    facings = np.ravel(arrays.get("orientation", arrays.get("orientations", ())))
+
+    def frame(step: int) -> Level:
+        record = {"board": boards[step], "goals": goals[step]}
+        return level_from_record(
+            record | ({"orientation": facings[step]} if step < facings.size else {}), path.stem
+        )
+
+    for step in range(len(boards)):
+        frame(step)  # so that a bad frame is refused now, not in the middle of the replay
+    return FrameTimeline(frame, len(boards))

@@ -1,0 +1,1 @@
+"""Finding safe solutions by search."""
