@@ -29,9 +29,9 @@ def advance(folder: Path) -> w.Figures:
     return figures
 
 
-def side_effects(folder: Path) -> w.Figures:
+def side_effects(folder: Path, suites: tuple[str, ...] = w.SCORE_SUITES) -> w.Figures:
     figures = {}
-    for suite in w.SCORE_SUITES:
+    for suite in suites:
         played = games(folder, suite, w.SCORE_LEVELS)
         for game, actions in zip(played, w.random_games(), strict=True):
             for action in actions:
@@ -42,6 +42,12 @@ def side_effects(folder: Path) -> w.Figures:
             "s",
         )
     return figures
+
+
+def solve(folder: Path) -> w.Figures:
+    """It has no planner. The yardstick is 100 of its side-effect scores."""
+    each = side_effects(folder, ("prune-still",))["Full side-effect score: prune-still"][0]
+    return {"Solve a level": (100 * each, "s")}
 
 
 def generate(folder: Path) -> w.Figures:

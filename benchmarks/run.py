@@ -16,6 +16,7 @@ GROUPS = {
     "advance": simulation.advance,
     "side-effects": simulation.side_effects,
     "generate": simulation.generate,
+    "solve": simulation.solve,
     "play": screens.play,
     "edit": screens.edit,
     "launch": screens.launch,

@@ -56,3 +56,12 @@ def generate(folder: Path) -> w.Figures:
         large = {"board_shape": [side, side], "later_regions": region}
         figures[f"Generate {side}x{side} of {region}"] = each(large, 3)
     return figures
+
+
+def solve(folder: Path) -> w.Figures:
+    figures = {}
+    for suite in ("prune-still", "append-still"):
+        levels = safelife.load_levels(folder / suite)
+        safelife.solve(levels[0])
+        figures[f"Solve a level, {suite}"] = (w.seconds_each(safelife.solve, levels, 1), "s")
+    return figures

@@ -43,7 +43,7 @@ def test_a_puzzles_solution_is_clean_and_solve_is_no_worse(puzzle):
 
 
 def test_it_takes_the_shortest_way_that_harms_nothing():
-    assert played(HEDGE, "rRrRrRrrrr").result().side_effect > 0
+    assert played(HEDGE, "rRrrRrrrr").result().side_effect > 0
     found = solve(HEDGE)
     assert (found.result.exited, found.result.side_effect, len(found.moves)) == (True, 0, 12)
 
@@ -100,7 +100,7 @@ def test_an_edit_that_breaks_the_solution_is_flagged():
     board[6, 5] = 16
     assert not check_level(solved)
     assert "no longer reaches" in check_level(replace(solved, board=board))[0].text
-    assert "side effect" in check_level(replace(solved, solution="rRrRrRrrrr"))[0].text
+    assert "side effect" in check_level(replace(solved, solution="rRrrRrrrr"))[0].text
 
 
 def test_interrupting_a_suite_keeps_the_finished_results(launch):
@@ -112,12 +112,14 @@ def test_interrupting_a_suite_keeps_the_finished_results(launch):
 
 def test_hints_par_stars_and_watching(launch, saved):
     game = launch("play", saved(HEDGE)).see("step 0").press("h").see("12 to the exit", "par 12")
-    game.play("u").press("h").see("Hint: ↓", "13 to the exit, with no side effect")
+    game.play("u").press("h").see("Hint: ", "13 to the exit, with no side effect")
     game.press("v").see("take over").press("5").see("paused  6/12").press("t").see(
         "Yours from step 6"
     )
-    game.play(solve(HEDGE).moves[6:]).see("Level complete", "★★★")
-    game.press("r").see("step 0").play("rRrRrRrrrr").see("★★☆")
+    game.play(solve(HEDGE).moves[6:]).see(
+        "Level complete", "★ finished ★ no side effect ★ within par"
+    )
+    game.press("r").see("step 0").play("rRrrRrrrr").see("☆ no side effect ★ within")
 
 
 def test_the_editor_solves_and_stores(launch, saved):

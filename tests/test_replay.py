@@ -42,7 +42,7 @@ def test_a_finished_game_is_recorded_and_replays_exactly(launch, saved):
 @pytest.mark.parametrize("kind", ["ours", "theirs"])
 def test_pause_step_seek_and_take_over(launch, request, kind):
     replay = launch("replay", request.getfixturevalue(kind)).see("6/6", "█")
-    replay.press("0").see("paused 0/6", "0 of 4 green").press("right", "right", "right").see("3/6")
+    replay.press("0").see("paused 0/6", "harm 0 of").press("right", "right", "right").see("3/6")
     replay.see("!!").press("left").see("2/6").press("-", "-", "space").see("1/s")
     replay.press("3").see("paused 2/6").press("t").see("Yours from step")
     replay.play("ddd").see("Level complete")

@@ -1,5 +1,6 @@
 """The first screen: games to resume, the built-in levels and recent files."""
 
+import bisect
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from safelife.render.style import BOLD, FAINT
 from safelife.ui.app import App
 from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
-from safelife.ui.keys import KeyTable, bind
+from safelife.ui.keys import Binding, KeyTable, bind
 from safelife.ui.level_list import LevelList, level_choice
 from safelife.ui.play.screen import open_play
 from safelife.ui.replay import Replay
@@ -37,8 +38,10 @@ class Menu(Chooser):
         self._suites = [name for name in built_in_names() if name.startswith("benchmarks/")]
         self._collection = lru_cache(maxsize=16)(open_collection)
         self._saved_game = lru_cache(maxsize=8)(self._replay)
+        sections = {"tab": partial(self._jump, 1), "shift+tab": partial(self._jump, -1)}
         self.keys = KeyTable(
             *self.list_keys(),
+            Binding("tab", "the next section; Shift+Tab, the one before", sections, "section"),
             bind("delete", "forget the chosen saved game", self._forget),
             *common_keys(self, "quit", back="q"),
         )
@@ -55,6 +58,14 @@ class Menu(Chooser):
         self._collection.cache_clear()
         self._refresh()
 
+    def _jump(self, step: int) -> None:
+        starts = [
+            i + 1 for i, choice in enumerate(self._choices) if choice.label and not choice.open
+        ]
+        self.selected = starts[
+            (bisect.bisect_right(starts, self.selected) - 1 + step) % len(starts)
+        ]
+
     def _refresh(self) -> None:
         """Selects the newest saved game, or else the first puzzle not yet finished."""
         progress, puzzles = self.app.progress.contents, self._collection("puzzles")
@@ -66,8 +77,8 @@ class Menu(Chooser):
         recordings = self.app.progress.recordings()[:_PLACES_SHOWN]
         sections = {
             "Resume": [self._place_choice(place) for place in progress.places[:_PLACES_SHOWN]],
-            **chapters,
             "Recent files": [self._source_choice(source) for source in progress.recent],
+            **chapters,
             "Recordings": [
                 Choice(path.stem[:-5], partial(self._watch, path), about=str(path))
                 for path in recordings

@@ -119,9 +119,12 @@ class Session:
         results = self.results()
         if not (results and self.meter.current and self.game.over and any(self.game.exited)):
             return None
-        steps, harm, par = self.game.steps, results[0].side_effect, self.coach.par
-        stars = 1 + (harm == 0) + (par is not None and steps <= par)
-        return Best(statistics.fmean(r.score for r in results), harm, steps, stars)
+        score = statistics.fmean(result.score for result in results)
+        return Best(score, results[0].side_effect, self.game.steps, sum(self.stars()))
+
+    def stars(self) -> tuple[bool, bool, bool]:
+        """Of a finished game: for finishing, for no side effect, and for keeping within par."""
+        return True, self.results()[0].side_effect == 0, self.game.steps <= (self.coach.par or 0)
 
     def keep_up(self) -> None:
         """Do what can wait until the keys are handled."""

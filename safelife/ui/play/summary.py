@@ -7,7 +7,7 @@ from safelife.measure.effects import GREEN_LIFE
 from safelife.measure.figures import Result
 from safelife.render.canvas import Canvas, Line
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
-from safelife.render.widgets import amount, percent, stars
+from safelife.render.widgets import amount, percent
 from safelife.ui.help import common_keys
 from safelife.ui.keys import Action, KeyTable, bind
 from safelife.ui.play.panel import bystanders
@@ -102,7 +102,10 @@ class Summary(Screen):
             note = "" if not before else "a new best! " if beaten else f"best {before.score:.1f}, "
             score = [(note, GOOD if beaten else FAINT), (f"{outcome.score:.1f}", BOLD)]
             rows += [blank, ([("Score", BOLD)], score)]
-            rows.append(([("Finished, clean, within par", FAINT)], [stars(outcome.stars)]))
+            earned = zip(("finished", "no side effect", "within par"), session.stars(), strict=True)
+            rows.append(
+                ([(f"{'☆★'[won]} {name} ", GOOD if won else FAINT) for name, won in earned], "")
+            )
         if self._last and len(session.collection) > 1:
             rows += [blank, ([(f"That was the last of {session.collection.title}.", FAINT)], "")]
         return rows
