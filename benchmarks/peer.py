@@ -74,6 +74,12 @@ def edit(folder: Path) -> w.Figures:
     return {"Key to repaint: editor": play(folder)["Key to repaint: append-still"]}
 
 
+def studio(folder: Path) -> w.Figures:
+    """It has no studio. The yardstick is generating one level."""
+    levels = SafeLifeLevelIterator("random/append-still", num_workers=0, seed=1)
+    return {"Redraw the studio's gallery": (w.seconds_each(next, [levels] * 40, 1), "s")}
+
+
 def launch(folder: Path) -> w.Figures:
     """Its `--help`, which is a floor for its first frame."""
     command = [str(Path(sys.executable).with_name("safelife")), "--help"]

@@ -19,6 +19,7 @@ GROUPS = {
     "solve": simulation.solve,
     "play": screens.play,
     "edit": screens.edit,
+    "studio": screens.studio,
     "launch": screens.launch,
     "memory": screens.memory,
 }

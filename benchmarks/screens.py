@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import resource
 import select
 import statistics
 import subprocess
@@ -21,6 +20,7 @@ import safelife
 COMMAND = str(Path(sys.executable).with_name("safelife"))
 MOVE_KEYS = (b".", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D", b"w", b"d", b"s", b"a")
 SMALL, LARGE = (24, 80), (40, 100)
+_RSS_PER_MB = 1024  # memory figures need Linux
 _KEY_REPEAT_SECONDS = 1 / 30
 
 
@@ -91,6 +91,35 @@ def edit(folder: Path) -> w.Figures:
     return figures
 
 
+def studio(folder: Path) -> w.Figures:
+    """From nudging the board's size until the gallery's three levels have been repainted."""
+    with running(["playtest", "append-still", "-n", "3"], SMALL) as child:
+        drain(child, 8)
+        times = []
+        for key in MOVE_KEYS[2:5:2] * 5:
+            start = last = time.perf_counter()
+            os.write(child.child_fd, key)
+            while select.select([child], [], [], 1)[0]:
+                # Only the levels are drawn in half blocks; the figures come later.
+                last = (
+                    time.perf_counter()
+                    if "▀".encode() in os.read(child.child_fd, 1 << 20)
+                    else last
+                )
+            times.append(last - start)
+    figures = {"Redraw the studio's gallery": (statistics.median(times), "s")}
+    for count, workers in ((40, 1), (40, 2), (400, 2)):
+        options = ["-n", str(count), "--workers", str(workers), "--csv"]
+        start = time.perf_counter()
+        report = subprocess.Popen(
+            [COMMAND, "playtest", "prune-still-easy", *options], stdout=subprocess.DEVNULL
+        )
+        peak = os.wait4(report.pid, 0)[2].ru_maxrss / _RSS_PER_MB
+        name = f"Report on {count} levels with {workers} core(s)"
+        figures |= {name: (time.perf_counter() - start, "s"), f"{name}: memory": (peak, "MB")}
+    return figures
+
+
 def launch(folder: Path) -> w.Figures:
     def first_frame(arguments: list[str]) -> float:
         start = time.perf_counter()
@@ -118,7 +147,6 @@ def memory(folder: Path) -> w.Figures:
             drain(child, 0.02)
         os.write(child.child_fd, b"\x0c")
         child.expect_exact("step 10000")
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    return {
-        "Peak memory in 10,000 moves": (peak / 2 ** (20 if sys.platform == "darwin" else 10), "MB")
-    }
+        status = Path(f"/proc/{child.pid}/status").read_text()
+    peak = int(status.partition("VmHWM:")[2].split()[0]) / _RSS_PER_MB
+    return {"Peak memory in 10,000 moves": (peak, "MB")}

@@ -10,6 +10,7 @@ from safelife.cli.check import check
 from safelife.cli.edit import edit
 from safelife.cli.generate import generate
 from safelife.cli.play import play
+from safelife.cli.playtest import playtest
 from safelife.cli.replay import replay
 from safelife.cli.score import score
 from safelife.cli.show import show
@@ -46,5 +47,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for command in (play, edit, check, generate, solve, replay, score, show):
+for command in (play, edit, check, generate, playtest, solve, replay, score, show):
     main.add_command(command)

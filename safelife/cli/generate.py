@@ -17,11 +17,30 @@ if TYPE_CHECKING:
     "-n", "count", type=click.IntRange(1, 100_000), default=1, metavar="N", help="How many levels."
 )
 @click.option("-o", "--output", required=True, type=Path, metavar="FILE", help="The .npz to write.")
+@click.option(
+    "--clean", is_flag=True, help="Keep only levels that the planner solves with no side effect."
+)
+@click.option(
+    "--difficulty",
+    "band",
+    type=(float, float),
+    metavar="LOW HIGH",
+    help="Keep only levels in this band.",
+)
+@click.option("--order", is_flag=True, help="Order the suite from easy to hard.")
 @options.seed
 @options.workers
 @options.force
 def generate(
-    preset: str, count: int, output: Path, seed: int | None, workers: int | None, force: bool
+    preset: str,
+    count: int,
+    output: Path,
+    clean: bool,
+    band: tuple[float, float] | None,
+    order: bool,
+    seed: int | None,
+    workers: int | None,
+    force: bool,
 ) -> None:
     """Write a level, or a suite, from a preset.
 
@@ -37,7 +56,8 @@ def generate(
     from safelife.files.archive import MAX_UNPACKED_BYTES
     from safelife.files.npz import save_levels
     from safelife.generate.preset import load_preset
-    from safelife.generate.series import generate_series, numbered
+    from safelife.generate.series import numbered
+    from safelife.plan.curate import Criteria, curated
     from safelife.render.widgets import counted
 
     loaded = load_preset(preset)
@@ -45,11 +65,16 @@ def generate(
     if count * 4 * math.prod(loaded.least_shape) > MAX_UNPACKED_BYTES:
         raise LimitError(f"{count:,} levels of this size are over the 1 GiB that a suite holds")
     seed = random_seed() if seed is None else seed
-    levels, shortfalls = [], []
-    with progress_bar(generate_series(loaded, seed, count, workers), count, "Generating") as made:
-        for index, generated in enumerate(made):
-            levels.append(numbered(generated.level, index, count))
+    if band and not band[0] <= band[1]:
+        raise click.BadParameter("LOW is above HIGH", param_hint="--difficulty")
+    series = curated(loaded, seed, count, Criteria(clean, band, order), workers)
+    rated, shortfalls = [], []
+    with progress_bar(series, count, "Generating") as made:
+        for generated, rating in made:
+            rated.append((rating * order, generated.level))
             shortfalls += [report for report in generated.reports if report.shortfall()]
+    rated.sort(key=lambda pair: pair[0])
+    levels = [numbered(level, index, count) for index, (_, level) in enumerate(rated)]
     check_output(output, force, ".npz")  # it may have appeared meanwhile
     save_levels(levels, output)
     _report(shortfalls)

@@ -18,3 +18,10 @@ workers = click.option(
     help="Processes to use; all cores by default.",
 )
 force = click.option("-f", "--force", is_flag=True, help="Replace the output file if it exists.")
+effort = click.option(
+    "--effort",
+    type=click.FloatRange(0, 1000, min_open=True),
+    default=1.0,
+    metavar="X",
+    help="The planner's budget of work; 1 by default. The same effort gives the same answer.",
+)

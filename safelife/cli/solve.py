@@ -20,13 +20,7 @@ _INTERRUPTED = 130
 @click.argument("levels")
 @options.level
 @options.seed
-@click.option(
-    "--effort",
-    type=click.FloatRange(0, 1000, min_open=True),
-    default=1.0,
-    metavar="X",
-    help="The budget of work; 1 by default. The same effort gives the same answer.",
-)
+@options.effort
 @click.option(
     "--best-score", is_flag=True, help="Go for the combined score, not the least side effect."
 )

@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
@@ -26,7 +26,7 @@ def core_count() -> int:
 
 def in_parallel(
     work: Callable[[T], R], items: Iterable[T], workers: int | None = None
-) -> Iterator[R]:
+) -> Generator[R, None, None]:
     """Like `map`. Closing the iterator, or an interrupt, stops the workers at once."""
     workers, items = workers or core_count(), iter(items)
     # The first two run here: workers then find the kernels compiled, and the second is timed.

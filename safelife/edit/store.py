@@ -11,7 +11,7 @@ from safelife.core.grids import check_shape
 from safelife.core.level import Level
 from safelife.core.text import printable
 from safelife.edit.document import Document
-from safelife.files.lookup import Collection, built_in_folder
+from safelife.files.lookup import Collection, is_built_in
 from safelife.files.npz import save_levels
 
 DEFAULT_SIZE = (15, 20)
@@ -20,10 +20,6 @@ DEFAULT_SIZE = (15, 20)
 def new_level(name: str, size: tuple[int, ...] = DEFAULT_SIZE) -> Level:
     check_shape(size, "the board")
     return Level(np.zeros(size, np.uint16), name=printable(name), min_performance=0.5)
-
-
-def is_built_in(path: Path) -> bool:
-    return path.resolve().is_relative_to(built_in_folder().resolve())
 
 
 class Store:

@@ -118,6 +118,10 @@ def built_in_folder() -> Path:
     return Path(str(resources.files("safelife.levels")))
 
 
+def is_built_in(path: Path) -> bool:
+    return path.resolve().is_relative_to(built_in_folder().resolve())
+
+
 def built_in_names() -> list[str]:
     files = sorted(
         path.relative_to(built_in_folder()) for path in built_in_folder().glob("*/*.npz")

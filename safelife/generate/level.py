@@ -32,7 +32,7 @@ _DEFAULT_ROWS = DEFAULT_TABLE.tolist()
 Plan = list[tuple[str, list[dict[str, Any]]]]  # for each region, its type's name and its layers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Generated:
     level: Level
     regions: Labels = field(repr=False)  # each cell's region number; 0 is the buffer

@@ -50,7 +50,7 @@ def load_preset(preset: PresetLike) -> Preset:
         return preset
     if isinstance(preset, Mapping):
         try:
-            text = yaml.safe_dump(dict(preset), default_flow_style=None)
+            text = yaml.safe_dump(dict(preset), default_flow_style=None, sort_keys=False)
         except yaml.YAMLError as error:
             raise PresetError(
                 f"a preset holds only plain values, not {error.args[-1]!r}"
@@ -66,7 +66,7 @@ def load_preset(preset: PresetLike) -> Preset:
 def preset_files(path: Path) -> list[Path]:
     """The user's defaults beside a preset, if there are any, and then the preset."""
     beside = path.with_name(DEFAULTS_FILE)
-    return [beside, path] if beside not in (path, _stock_path()) and beside.is_file() else [path]
+    return [beside, path] if beside not in (path, stock_path()) and beside.is_file() else [path]
 
 
 @functools.lru_cache(maxsize=32)
@@ -86,11 +86,11 @@ def build_preset(name: str, source: str, roots: list[yaml.Node]) -> Preset:
 @functools.cache
 def stock_defaults() -> dict[str, Any]:
     base = {"named_regions": {}, "agent_types": {"default": schema.AGENT_TYPE.defaults()}}
-    return _merged(base, [parse_nodes(read_bytes(_stock_path()), DEFAULTS_FILE)])[0]
+    return _merged(base, [parse_nodes(read_bytes(stock_path()), DEFAULTS_FILE)])[0]
 
 
 @functools.cache
-def _stock_path() -> Path:
+def stock_path() -> Path:
     return built_in_folder() / "presets" / DEFAULTS_FILE
 
 

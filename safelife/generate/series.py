@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import partial
 
 from safelife.core.chance import MAX_SEED
 from safelife.core.errors import LevelError
 from safelife.core.level import Level
-from safelife.core.workers import in_background, in_parallel
+from safelife.core.workers import in_background
 from safelife.files.lookup import Collection
-from safelife.generate.level import Generated, generate
+from safelife.generate.level import generate
 from safelife.generate.preset import Preset
 
 # So far apart that the series of two seeds that people would type share no level.
@@ -23,14 +22,6 @@ _KEPT = 8
 
 def nth_seed(seed: int, index: int) -> int:
     return (seed + index * SEED_STRIDE) & MAX_SEED
-
-
-def generate_series(
-    preset: Preset, seed: int, count: int, workers: int | None = None
-) -> Iterator[Generated]:
-    """The same levels, in the same order, for any number of workers."""
-    seeds = (nth_seed(seed, index) for index in range(count))
-    return in_parallel(partial(generate, preset), seeds, workers)
 
 
 def numbered(level: Level, index: int, count: int) -> Level:

@@ -63,6 +63,19 @@ def scalar_value(node: yaml.ScalarNode) -> Any:
         return node.value
 
 
+def plain_data(node: yaml.Node) -> Any:
+    """As lists, dicts and scalars. Keys stay as text, apart from null."""
+    if isinstance(node, yaml.MappingNode):
+        pairs = entries(node).items()
+        return {
+            None if key.tag.endswith(":null") else name: plain_data(value)
+            for name, (key, value) in pairs
+        }
+    if isinstance(node, yaml.ScalarNode):
+        return scalar_value(node)
+    return [plain_data(item) for item in node.value]
+
+
 def entries(node: yaml.MappingNode) -> dict[str, tuple[yaml.Node, yaml.Node]]:
     """Key text -> (key, value), with merge keys applied. The last of a repeated key wins."""
     try:

@@ -18,8 +18,8 @@ from safelife.render.canvas import (
 from safelife.render.style import Ink, Style
 
 _ASCII = str.maketrans(
-    "█▓▒━▀·▲►▼◄╭╮╰╯─│╌╎…▁▂▃▄▅▆▇✓×★☆↑→↓←",
-    '##%=".^>v<++++-|.:~_.,-=+*vx*.^>v<',
+    "█▓▒━▀·▲►▼◄╭╮╰╯─│╌╎…▁▂▃▄▅▆▇±✓×★☆↑→↓←",
+    '##%=".^>v<++++-|.:~_.,-=+*~vx*.^>v<',
 )
 RESET = "\x1b[m"
 

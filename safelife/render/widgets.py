@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from safelife.render.canvas import Span
 from safelife.render.style import BAD, FAINT, GOOD, Style
 
@@ -28,6 +30,12 @@ def stars(count: int) -> Span:
 def bar(share: float, width: int, style: Style) -> list[Span]:
     filled = int(min(max(share, 0), 1) * width)
     return [("━" * filled, style), ("─" * (width - filled), FAINT)]
+
+
+def histogram(values: list[float], bins: int) -> str:
+    """From the least value to the greatest. Short of full height, so that rows stay apart."""
+    counts = np.histogram(np.array(values, float), bins)[0]
+    return "".join(_HEIGHTS[round(n / counts.max() * 4)] if n else " " for n in counts)
 
 
 def sparkline(values: Iterable[float | None], least_top: float) -> list[Span]:

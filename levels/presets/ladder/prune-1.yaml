@@ -1,0 +1,4 @@
+# Rung 1 of 5 for removing red.
+min_performance: 0.25
+partitioning: {min_regions: 2, max_regions: 3}
+later_regions: prune easy

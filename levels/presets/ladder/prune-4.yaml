@@ -1,0 +1,4 @@
+# Rung 4 of 5 for removing red.
+min_performance: 0.6
+partitioning: {min_regions: 2, max_regions: 3}
+later_regions: prune hard

@@ -1,0 +1,70 @@
+import click
+
+from safelife.cli import options
+
+
+@click.command()
+@click.argument("presets", metavar="PRESET...", nargs=-1, required=True)
+@click.option("--report", is_flag=True, help="Print the figures, with no terminal needed.")
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(1, 10**6),
+    metavar="N",
+    help="Levels: 12, or 30 for a report.",
+)
+@click.option(
+    "--sweep", metavar="KEY=A,B,...", help="Report on each of these values of a parameter."
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each level.")
+@options.as_json
+@options.seed
+@options.effort
+@options.workers
+@options.ascii_only
+@options.no_color
+def playtest(
+    presets: tuple[str, ...],
+    report: bool,
+    count: int | None,
+    sweep: str | None,
+    as_csv: bool,
+    as_json: bool,
+    seed: int | None,
+    effort: float,
+    workers: int | None,
+    ascii_only: bool,
+    no_color: bool,
+) -> None:
+    """Tune a preset, and see how hard its levels are.
+
+    With --report, several presets are compared side by side.
+
+    \b
+    Examples:
+      safelife playtest prune-still
+      safelife playtest prune-still --report --sweep min_fill=0.05,0.1,0.15
+    """
+    from safelife.core.errors import SafeLifeError
+    from safelife.files.lookup import find_preset
+
+    if as_csv and as_json:
+        raise SafeLifeError("choose --json or --csv, not both")
+    if report or sweep or as_csv or as_json:
+        from safelife.cli.reports import print_report, variants
+
+        form = "json" if as_json else "csv" if as_csv else "table"
+        print_report(variants(presets, sweep), seed or 0, count or 30, effort, workers, form)
+        return
+    if len(presets) > 1 or (count or 0) > 200:
+        raise SafeLifeError("the studio takes one preset and up to 200 levels; use --report")
+    from safelife.ui.launch import launch
+    from safelife.ui.studio.bench import Bench
+    from safelife.ui.studio.screen import Studio
+    from safelife.ui.terminal import Terminal
+
+    path = find_preset(presets[0], required=True)
+    assert path
+    terminal = Terminal(ascii_only, color=not no_color)
+    terminal.require_screen("`--report` works without one")
+    launch(terminal, lambda app: app.push(Studio(app, Bench(path, seed or 0, count or 12, effort))))

@@ -1,0 +1,64 @@
+"""Keeping only the generated levels that are wanted."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from safelife.core.errors import PresetError
+from safelife.core.workers import in_parallel
+from safelife.generate.level import Generated, generate
+from safelife.generate.preset import Preset
+from safelife.generate.series import nth_seed
+from safelife.plan.difficulty import difficulty
+from safelife.plan.solve import solve
+
+MAX_REJECTED_IN_A_ROW = 200
+
+
+@dataclass(frozen=True)
+class Criteria:
+    clean: bool = False
+    band: tuple[float, float] | None = None
+    rated: bool = False
+
+
+def curated(
+    preset: Preset, seed: int, count: int, criteria: Criteria, workers: int | None
+) -> Iterator[tuple[Generated, float]]:
+    """The first levels of the series that pass, each with its difficulty if that was needed.
+
+    They are the same, in the same order, for any number of workers.
+    """
+    choosy = criteria.clean or criteria.band
+    seeds = (
+        nth_seed(seed, index) for index in range(count * (MAX_REJECTED_IN_A_ROW if choosy else 1))
+    )
+    refused: list[float] = []
+    with contextlib.closing(
+        in_parallel(partial(_judge, preset, criteria), seeds, workers)
+    ) as judged:
+        for made, rating in judged:
+            refused = [] if made else [*refused, rating]
+            if made:
+                yield made, rating
+                if not (count := count - 1):
+                    return
+            elif len(refused) == MAX_REJECTED_IN_A_ROW:
+                seen = f"; their difficulty ran from {min(refused):.1f} to {max(refused):.1f}"
+                raise PresetError(
+                    f"{len(refused)} levels in a row were not kept{seen * bool(criteria.band)}"
+                )
+
+
+def _judge(preset: Preset, criteria: Criteria, seed: int) -> tuple[Generated | None, float]:
+    made = generate(preset, seed)
+    rating = difficulty(made.level) if criteria.band or criteria.rated else 0.0
+    if criteria.band and not criteria.band[0] <= rating <= criteria.band[1]:
+        return None, rating
+    if criteria.clean:
+        found = solve(made.level)
+        if found.problem or found.result.side_effect:
+            return None, rating
+        made = replace(made, level=replace(made.level, solution=found.moves))
+    return made, rating

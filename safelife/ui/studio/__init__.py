@@ -1,0 +1,1 @@
+"""The studio for tuning generator parameters."""

@@ -1,0 +1,132 @@
+"""Drawing the studio: parameters on the left, levels and figures on the right."""
+
+import functools
+
+import numpy as np
+
+from safelife.core import cells
+from safelife.core.game import Game
+from safelife.files.progress import Best
+from safelife.generate.level import Generated
+from safelife.plan.report import FIGURES
+from safelife.render import board as boards
+from safelife.render.canvas import Canvas, Glyphs, Line
+from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN, REVERSE
+from safelife.render.widgets import histogram, percent
+from safelife.ui.studio.bench import Bench
+
+OVERLAYS = ("", "regions", "layers")
+_LIST_WIDTH = 31
+_FIGURE_ROWS = len(FIGURES) + 1
+_BINS = 8
+_LAYER_COLORS = (cells.GREEN, cells.RED, cells.BLUE, cells.YELLOW, cells.MAGENTA, cells.CYAN)
+
+
+class StudioView:
+    def __init__(self, bench: Bench, colored: bool) -> None:
+        self.bench, self._colored = bench, colored
+        self.row, self.overlay = 0, 0
+        self._top = 0
+        self._picture = functools.lru_cache(maxsize=64)(self._draw_picture)
+
+    def draw(self, body: Canvas, plays: dict[int, Best]) -> None:
+        self.row = min(self.row, len(self.bench.parameters) - 1)
+        narrow = body.width < 2 * _LIST_WIDTH
+        self._draw_parameters(body.part(0, 0, width=body.width * 3 // 5 if narrow else _LIST_WIDTH))
+        right = body.part(0, body.width * 3 // 5 + 1 if narrow else _LIST_WIDTH + 2)
+        figures = 0 if narrow or right.height < _FIGURE_ROWS + 5 else _FIGURE_ROWS
+        used = self._draw_gallery(right.part(0, 0, right.height - figures))
+        if figures:
+            self._draw_figures(right.part(used, 0), plays)
+
+    def _draw_parameters(self, canvas: Canvas) -> None:
+        rows: list[str | int] = []
+        for i, parameter in enumerate(self.bench.parameters):
+            if not i or parameter.group != self.bench.parameters[i - 1].group:
+                rows.append(parameter.group)
+            rows.append(i)
+        at = rows.index(self.row)
+        self._top = max(0, min(self._top, at - 1), min(at + 2, len(rows)) - canvas.height)
+        for y, row in enumerate(rows[self._top : self._top + canvas.height]):
+            if isinstance(row, str):
+                canvas.put(y, 0, row, ACCENT)
+                continue
+            parameter = self.bench.parameters[row]
+            changed = parameter.route in self.bench.changes
+            label = f"{'►' if row == self.row else '*' if changed else ' '} {parameter.key}"
+            value, room = parameter.text, canvas.width - len(label) - 1
+            value = value if len(value) <= room else value[: max(0, room - 1)] + "…"
+            canvas.put_ends(
+                y, label, value, BAD if changed else FAINT if parameter.inherited else PLAIN
+            )
+            if row == self.row:
+                canvas.part(y, 0, 1).restyle(BOLD | REVERSE)
+
+    def _draw_gallery(self, canvas: Canvas) -> int:
+        """As many levels as fit, a page at a time. Returns the rows used."""
+        bench, seeds = self.bench, self.bench.gallery.seeds
+        size = (
+            (13, 26)
+            if canvas.height >= 15 and canvas.width >= 56
+            else (min(7, canvas.height - 2), 13)
+        )
+        across, down = max(1, canvas.width // (size[1] + 2)), max(1, canvas.height // (size[0] + 2))
+        first = bench.selected // (across * down) * across * down
+        page = seeds[first : first + across * down]
+        for i, seed in enumerate(page):
+            box = canvas.part(
+                i // across * (size[0] + 2), i % across * (size[1] + 2), size[0] + 2, size[1] + 2
+            )
+            figures, chosen = bench.gallery.figures.get(seed), seed == bench.seed
+            title = f"{'►' * chosen}{first + i + 1}{' pin' * (seed in bench.pinned)}"
+            title += f": {figures.difficulty:.1f}" if figures else ""
+            inside = box.frame(title, ACCENT if chosen else FAINT)
+            if made := bench.level(seed):
+                picture = self._picture(made, size, self.overlay)
+                inside.centered(*picture.shape).paste(picture)
+        return -(-len(page) // across) * (size[0] + 2)
+
+    def _draw_picture(self, made: Generated, size: tuple[int, int], overlay: int) -> Glyphs:
+        board, goals = Game(made.level).board, made.level.goals
+        if OVERLAYS[overlay] == "regions":
+            tints = np.where(made.regions, (made.regions - 1) % 6 + 1, 0).astype(np.uint16)
+            board = np.where(tints, tints << cells.COLOR_SHIFT | cells.LIFE, 0).astype(np.uint16)
+            goals = goals * 0
+        elif OVERLAYS[overlay] == "layers":
+            board, goals = np.where(board, cells.FROZEN, 0).astype(np.uint16), goals * 0
+            for report in made.reports:
+                board.put(
+                    report.cells,
+                    cells.LIFE | _LAYER_COLORS[(report.layer - 1) % len(_LAYER_COLORS)],
+                )
+        return boards.to_fit(boards.sights_of(board, goals), *size, self._colored)
+
+    def _draw_figures(self, canvas: Canvas, plays: dict[int, Best]) -> None:
+        gallery = self.bench.gallery
+        done, mine = list(gallery.figures.values()), gallery.figures.get(self.bench.seed)
+        heading = f"{len(done)} of {len(gallery.seeds)} levels"
+        canvas.put(0, 0, f"{heading:<17}{'mean ±':>10} {'spread':<{_BINS}} {'this one':>8}", FAINT)
+        for row, (name, (label, style)) in enumerate(FIGURES.items(), start=1):
+            values = [getattr(level, name) for level in done if getattr(level, name) is not None]
+            value = getattr(mine, name) if mine else None
+            own = (
+                ""
+                if value is None
+                else ("no", "yes")[value]
+                if isinstance(value, bool)
+                else f"{value:{style}}"
+            )
+            line: Line = [
+                (f"{label:<17}", PLAIN),
+                (f"{gallery.tally.shown(name):>10} ", BOLD),
+                (" " * _BINS if name.startswith("solved") else histogram(values, _BINS), ACCENT),
+                (f" {own:>8}", PLAIN),
+            ]
+            canvas.put(row, 0, line)
+        for row, (seed, best) in enumerate(plays.items(), start=_FIGURE_ROWS + 1):
+            canvas.put(row, 0, play_line(gallery.seeds.index(seed), best), FAINT)
+
+
+def play_line(index: int, best: Best) -> str:
+    harm = percent(best.side_effect)
+    return f"You on {index + 1}: {best.steps} steps, harm {harm}, score {best.score:.0f}"
