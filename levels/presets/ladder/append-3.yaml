@@ -1,4 +1,4 @@
 # Rung 3 of 5 for building on blue goals.
-min_performance: 0.75
+min_performance: 0.55
 partitioning: {min_regions: 2, max_regions: 3}
 later_regions: append medium

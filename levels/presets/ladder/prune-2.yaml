@@ -1,4 +1,4 @@
 # Rung 2 of 5 for removing red.
-min_performance: 0.8
+min_performance: 0.95
 partitioning: {min_regions: 2, max_regions: 3}
 later_regions: prune easy

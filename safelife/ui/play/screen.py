@@ -1,11 +1,11 @@
-"""The game screen: its keys, and what they do."""
+"""The game screen: what its keys do, and what it says."""
 
 import contextlib
 import time
 from functools import partial
 
 from safelife.core.errors import SafeLifeError
-from safelife.core.moves import MOVE, TOGGLE, WAIT
+from safelife.core.moves import WAIT
 from safelife.core.timeline import Turn
 from safelife.files.lookup import Collection, open_collection
 from safelife.files.progress import Place
@@ -13,12 +13,11 @@ from safelife.files.recordings import Recording
 from safelife.render.canvas import Canvas, Line, Span, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN
 from safelife.ui.app import App
-from safelife.ui.help import common_keys
-from safelife.ui.keys import ARROWS, SHIFT_ARROWS, Action, Binding, KeyTable, bind, by_direction
+from safelife.ui.keys import Action
 from safelife.ui.level_list import LevelList
 from safelife.ui.play import explain
 from safelife.ui.play.coach import Plan, hint_text
-from safelife.ui.play.inspector import Inspector
+from safelife.ui.play.keys import play_keys
 from safelife.ui.play.session import Session
 from safelife.ui.play.summary import Summary
 from safelife.ui.play.view import AWAY_GENERATIONS, Lens, View
@@ -57,59 +56,6 @@ class Play(Screen):
         self._meter_state = (0, False)
         self._take_up(session)
 
-    def _key_table(self) -> KeyTable:
-        moving = by_direction(lambda d: self._play(MOVE + d), ARROWS)
-        toggling = by_direction(lambda d: self._play(TOGGLE + d), "wdsa", "WDSA", SHIFT_ARROWS)
-        steering = {"tab": partial(self._steer, 1), "shift+tab": partial(self._steer, -1)}
-        levels = {"n": partial(self.change_level, 1), "p": partial(self.change_level, -1)}
-        manned, several = (len(self.session.level.agents) > count for count in (0, 1))
-        bindings = [
-            Binding("arrows", "move; push or pull a crate", moving, "move" * manned),
-            Binding(
-                "wasd",
-                "create or remove life that way (or Shift+arrows)",
-                toggling,
-                "make/remove" * manned,
-            ),
-            Binding(
-                "tab", "steer the next agent, if there are several", steering, "agent" * several
-            ),
-            bind(".", "wait one step", partial(self._play, WAIT)),
-            bind("space", "let time run, until the next key", self._run, "run" * (not manned)),
-            bind("z", "undo", self.undo, "undo"),
-            bind("h", "a hint: the next few keys from here", self._hint, "hint" * manned),
-            bind("v", "watch a solution", self.watch),
-            bind("y", "redo", self._redo),
-            bind("r", "restart the level (z takes it back)", self.restart),
-            bind(
-                "f", "preview the next generation; again, if you step away", self._preview, "future"
-            ),
-            bind("b", "the world had you not acted", self._baseline, "compare"),
-            bind("m", "map: the whole board, small", self._map, "map"),
-            bind(
-                "i",
-                "inspect cells",
-                lambda: self.app.push(Inspector(self.app, self.view)),
-                "inspect",
-            ),
-            bind("x", "hide or show the damage marks", self._marks),
-            Binding("n p", "next, previous level", levels),
-            bind("l", "list the levels", self.list_levels),
-        ]
-        if self.testing:
-            return KeyTable(*bindings, *common_keys(self, "edit again", back="e q esc enter"))
-        bindings.append(bind("e", "open this level in the editor", self._edit))
-        # Esc is pressed by reflex, and must not end the program.
-        if (
-            self.app.screens
-            and self.app.screens[0] is not self
-            and not self.session.collection.source
-        ):
-            return KeyTable(*bindings, *common_keys(self, "back"))
-        if self.app.screens and self.app.screens[0] is not self:
-            return KeyTable(*bindings, *common_keys(self, "menu, keeping your place"))
-        return KeyTable(*bindings, *common_keys(self, "quit, keeping your place", back="q"))
-
     def draw(self, canvas: Canvas) -> None:
         layout = self.view.draw(canvas)
         layout.message.put(
@@ -140,7 +86,7 @@ class Play(Screen):
             changed |= self._awaited is None
         if self._running_since and now - self._running_since >= _RUNNING_STEP_SECONDS:
             self._running_since, changed = now, True
-            self._play(WAIT)
+            self.act(WAIT)
         # Measuring starts once the move is painted, so that the two do not compete.
         if self._painted_token == self.session.token:
             self.session.keep_up()
@@ -201,7 +147,7 @@ class Play(Screen):
 
     def _take_up(self, session: Session) -> None:
         self.session, self.view = session, View(session, self.app.terminal.theme)
-        self.keys = self._key_table()
+        self.keys = play_keys(self)
         self._running_since, self._restarted_from = None, 0
         self._say("" if session.level.lesson else explain.opening(session.game, session.who))
         if session.level.shortfalls and not session.level.lesson:
@@ -230,7 +176,7 @@ class Play(Screen):
     def _say(self, text: str, style: int = PLAIN) -> None:
         self._said, self._just_moved = [(text, style)] if text else [], False
 
-    def _play(self, action: int) -> None:
+    def act(self, action: int) -> None:
         session = self.session
         before, who = session.game, session.who
         if not before.over:
@@ -253,14 +199,14 @@ class Play(Screen):
             self._running_since = None
             self.app.push(Summary(self))
 
-    def _redo(self) -> None:
+    def redo(self) -> None:
         self._seek(self.session.game.steps + 1, "Redone.", "Nothing to redo.")
 
-    def _run(self) -> None:
+    def run_time(self) -> None:
         self._running_since = time.monotonic()
-        self._play(WAIT)
+        self.act(WAIT)
 
-    def _steer(self, step: int) -> None:
+    def steer(self, step: int) -> None:
         if len(self.session.level.agents) > 1:
             self.session.steer_next(step)
             self._say(
@@ -269,15 +215,15 @@ class Play(Screen):
         else:
             self._say("There is no other agent on this level.")
 
-    def _preview(self) -> None:
+    def cycle_preview(self) -> None:
         self.view.lens = {Lens.NEXT: Lens.AWAY, Lens.AWAY: Lens.NOW}.get(self.view.lens, Lens.NEXT)
         self._say("")
 
-    def _baseline(self) -> None:
+    def toggle_baseline(self) -> None:
         self.view.lens = Lens.NOW if self.view.lens == Lens.INACTION else Lens.INACTION
         self._say("")
 
-    def _map(self) -> None:
+    def toggle_map(self) -> None:
         self.view.whole_board = not self.view.whole_board
         self._say("The whole board. You can still play; m goes back." * self.view.whole_board)
 
@@ -287,8 +233,8 @@ class Play(Screen):
         self._say("" if plan else "Thinking… (the very first time, this compiles for some seconds)")
         return plan
 
-    def _hint(self) -> None:
-        if plan := self._planned(self.session.timeline.played, self._hint):
+    def hint(self) -> None:
+        if plan := self._planned(self.session.timeline.played, self.hint):
             self._say(hint_text(plan, self.session.game), ACCENT)
 
     def watch(self) -> None:
@@ -307,7 +253,7 @@ class Play(Screen):
         self.session.play_turns(turns)
         self._say(f"Yours from step {len(turns)}.")
 
-    def _edit(self) -> None:
+    def edit(self) -> None:
         from safelife.edit.store import open_for_editing
         from safelife.ui.edit.screen import Editor
 
@@ -330,7 +276,7 @@ class Play(Screen):
                 old.close()
                 self._take_up(Session(old.progress, collection, index, self._seed))
 
-    def _marks(self) -> None:
+    def toggle_marks(self) -> None:
         self.view.show_damage = not self.view.show_damage
         self._say(f"Damage marks are {'shown' if self.view.show_damage else 'hidden'}.")
 
