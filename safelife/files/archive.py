@@ -61,29 +61,24 @@ def read_stream(file: BinaryIO, wanted: Screen) -> dict[str, np.ndarray]:
 
 def _read_members(archive: zipfile.ZipFile, wanted: Screen) -> dict[str, np.ndarray]:
     _check_size(sum(member.file_size for member in archive.infolist()))
-    chosen = {}
+    arrays = {}
     for member in archive.infolist():
         key = member.filename.removesuffix(".npy")
         if key == member.filename:
             continue
         with archive.open(member) as stream:
             old = npy.read_magic(stream) == (1, 0)
-            shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(
-                stream
-            )
-        if not wanted(key, shape, dtype):
-            continue
-        if dtype.hasobject:
-            raise LevelError(f"'{key}' holds pickled Python objects, which are never loaded")
-        declared = math.prod(shape) * max(dtype.itemsize, 1)
-        _check_size(declared)
-        if dtype.itemsize and declared > member.file_size:
+            read_header = npy.read_array_header_1_0 if old else npy.read_array_header_2_0
+            shape, by_columns, dtype = read_header(stream)
+            if not wanted(key, shape, dtype):
+                continue
+            if dtype.hasobject:
+                raise LevelError(f"'{key}' holds pickled Python objects, which are never loaded")
+            _check_size(math.prod(shape) * max(dtype.itemsize, 1))
+            data = stream.read(member.file_size)
+        if min(shape, default=0) < 0 or len(data) < math.prod(shape) * dtype.itemsize:
             raise LevelError(f"'{key}' is cut short")
-        chosen[key] = member
-    arrays = {}
-    for key, member in chosen.items():
-        with archive.open(member) as stream:
-            arrays[key] = npy.read_array(stream, allow_pickle=False)
+        arrays[key] = np.ndarray(shape, dtype, data, order="F" if by_columns else "C")
     return arrays
 
 

@@ -48,7 +48,9 @@ class App:
             self.engine.start()
             size, ready = self.terminal.size, False
             while self.screens:
-                changed = self._take_keys()
+                if self._take_keys() and self.screens:
+                    self._paint()
+                changed = False
                 while self._signals:
                     name = self._signals.popleft()
                     if name not in _STOP_SIGNALS:

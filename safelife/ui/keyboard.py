@@ -19,6 +19,7 @@ from safelife.ui.events import (
 )
 
 _ESCAPE_SECONDS = 0.04
+_LONGEST_KEY = 8
 _PASTE_PAUSE_SECONDS = 2.0
 _EVENT = "\ufdd0"  # a non-character, standing in the input for the next of `_events`
 _WHOLE_EVENT = re.compile(
@@ -42,6 +43,7 @@ class Keyboard(blessed.Terminal):
     def __init__(self) -> None:
         self._input: deque[str] = deque()
         self._events: deque[str] = deque()
+        self._known: dict[str, str] = {}
         # NO_COLOR would make blessed drop cursor movement too. The theme honours it instead.
         no_color = os.environ.pop("NO_COLOR", None)
         try:
@@ -57,13 +59,20 @@ class Keyboard(blessed.Terminal):
     def read_keys(self, timeout: float) -> list[str]:
         """Every event that is waiting. Keys have names such as `a`, `shift+left` or `ctrl+s`."""
         keys: list[str] = []
-        while stroke := self.inkey(0 if keys else timeout, esc_delay=0):
+        # A lone key that has been decoded before: the usual case, and decoding is slow.
+        if not self._keyboard_buf and self.kbhit(timeout) and "".join(self._input) in self._known:
+            keys.append(self._known["".join(self._input)])
+            self._input.clear()
+            return keys
+        while (self._keyboard_buf or self.kbhit(0)) and (stroke := self.inkey(0, 0)):
             if stroke.endswith(_EVENT):  # after Esc, blessed takes it for Alt and a key
                 keys += ["esc"] * (len(stroke) > 1) + [self._events.popleft()]
                 continue
             name = "" if stroke.isprintable() else (stroke.name or "").removeprefix("KEY_").lower()
             name = _KEY_NAMES.get(name, name.replace("_", "+"))
             keys.append(Key(name or ("space" if stroke == " " else str(stroke)), stroke))
+            if len(stroke) <= _LONGEST_KEY:
+                self._known[str(stroke)] = keys[-1]
         return keys
 
     # blessed reads through these two. Left alone, it would give up on a paste that arrives in

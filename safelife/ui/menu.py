@@ -25,7 +25,6 @@ from safelife.ui.help import common_keys
 from safelife.ui.keys import Binding, KeyTable, bind
 from safelife.ui.level_list import LevelList, level_choice
 from safelife.ui.play.screen import open_play
-from safelife.ui.replay import Replay
 
 _PLACES_SHOWN = 5
 _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
@@ -71,7 +70,8 @@ class Menu(Chooser):
         progress, puzzles = self.app.progress.contents, self._collection("puzzles")
         play_puzzle = partial(self._play, puzzles)
         chapters: dict[str, list[Choice]] = {}
-        for i, level in enumerate(puzzles):
+        levels = list(puzzles)
+        for i, level in enumerate(levels):
             choice = level_choice(progress, puzzles, i, play_puzzle)
             chapters.setdefault(f"Puzzles: {level.chapter}", []).append(choice)
         recordings = self.app.progress.recordings()[:_PLACES_SHOWN]
@@ -93,7 +93,7 @@ class Menu(Chooser):
             if choices:
                 self._choices += [Choice("")] * bool(self._choices) + [Choice(heading), *choices]
         unfinished = (
-            i for i, level in enumerate(puzzles) if level.fingerprint() not in progress.best
+            i for i, level in enumerate(levels) if level.fingerprint() not in progress.best
         )
         listed = [choice for choices in chapters.values() for choice in choices]
         self.selected = 1 if progress.places else self._choices.index(listed[next(unfinished, 0)])
@@ -147,6 +147,8 @@ class Menu(Chooser):
             self.app.push(LevelList(self.app, collection, partial(self._play, collection)))
 
     def _watch(self, path: Path) -> None:
+        from safelife.ui.replay import Replay
+
         if timeline := open_recording(path):
             self.app.push(Replay(self.app, timeline))
 

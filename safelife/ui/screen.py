@@ -32,7 +32,7 @@ class Screen:
         return False
 
     def tick(self) -> bool:
-        """Called between keys. Returns whether to draw again."""
+        """Called once keys have been painted, and while idle. Returns whether to draw again."""
         return False
 
     def is_busy(self) -> bool:

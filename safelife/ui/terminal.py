@@ -60,7 +60,8 @@ class Terminal:
     @property
     def size(self) -> tuple[int, int]:
         """(rows, columns). A line that has never been given a size reports zeros."""
-        return self._term.height or 24, self._term.width or 80
+        columns, rows = os.get_terminal_size(self._term.stream.fileno())
+        return rows or 24, columns or 80
 
     @contextlib.contextmanager
     def taken_over(self) -> Iterator[None]:

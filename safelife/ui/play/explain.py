@@ -46,7 +46,9 @@ def last_step(before: Game, after: Game, who: int, action: int) -> list[Span]:
         return []
     name = after.level.agents[who].name
     spans = [(reason, PLAIN)] if (reason := _refusal(before, after, who, action)) else []
-    spans += _point_changes(before, after, who)
+    # A toggle is explained even when its gain and a loss cancel.
+    if action >= TOGGLE or before.points[who] != after.points[who]:
+        spans += _point_changes(before, after, who)
     if before.playing[who] and not after.playing[who] and not after.over:
         spans.append(
             (f"{name} {'has left' if after.exited[who] else 'is out of the game'}.", PLAIN)

@@ -1,10 +1,12 @@
 """The figures beside the board, and the legend below them."""
 
+import functools
+
 from safelife.core import cells
 from safelife.core.level import Level
 from safelife.measure.effects import GREEN_LIFE, SideEffects
-from safelife.render.canvas import Canvas, Span
-from safelife.render.legend import Entry, is_unwanted, own_color
+from safelife.render.canvas import Canvas, Glyphs, Span
+from safelife.render.legend import is_unwanted, legend, own_color
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
 from safelife.render.widgets import amount, bar, percent, sparkline
 from safelife.ui.play.explain import has_exit, points_needed
@@ -14,18 +16,27 @@ _SPARKLINE_TOP = 0.2
 _FIGURE_ROWS = 9
 
 
-def draw_panel(canvas: Canvas, session: Session, legend: list[Entry], lettered: bool) -> None:
+def draw_panel(canvas: Canvas, session: Session, sights: frozenset[int], lettered: bool) -> None:
     if session.level.agents:
         _draw_task(canvas, session)
         _draw_side_effects(canvas.part(4, 0), session)
         canvas = canvas.part(_FIGURE_ROWS, 0)
-    cut = len(legend) > canvas.height
-    for row, entry in enumerate(legend[: canvas.height - cut]):
+    canvas.paste(_legend_block(sights, session.level, session.who, lettered, canvas.cells.shape))
+
+
+@functools.lru_cache(maxsize=16)
+def _legend_block(
+    sights: frozenset[int], level: Level, who: int, lettered: bool, size: tuple[int, ...]
+) -> Glyphs:
+    entries, canvas = legend(sorted(sights), level, who), Canvas.blank(*size)
+    cut = len(entries) > canvas.height
+    for row, entry in enumerate(entries[: canvas.height - cut]):
         canvas.put(row, 0, entry.line(lettered))
     if cut:
         canvas.put(
-            canvas.height - 1, 0, f"?  {len(legend) - canvas.height + 1} more in help", FAINT
+            canvas.height - 1, 0, f"?  {len(entries) - canvas.height + 1} more in help", FAINT
         )
+    return canvas.cells
 
 
 def draw_status(canvas: Canvas, session: Session) -> None:

@@ -51,7 +51,6 @@ class Play(Screen):
         self._seed, self.testing = seed, testing
         self._running_since: float | None = None
         self._restarted_from = 0
-        self._painted_token = -1
         self._awaited: Action | None = None  # asks the planner again, until it has answered
         self._meter_state = (0, False)
         self._take_up(session)
@@ -87,10 +86,7 @@ class Play(Screen):
         if self._running_since and now - self._running_since >= _RUNNING_STEP_SECONDS:
             self._running_since, changed = now, True
             self.act(WAIT)
-        # Measuring starts once the move is painted, so that the two do not compete.
-        if self._painted_token == self.session.token:
-            self.session.keep_up()
-        self._painted_token = self.session.token
+        self.session.keep_up()
         if notice := self.app.progress.take_notice():
             self._say(notice, BAD)
         state = (self.session.meter.updates, self.session.is_lagging())

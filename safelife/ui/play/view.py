@@ -79,7 +79,7 @@ class View:
             draw_panel(
                 layout.panel,
                 session,
-                self.legend(),
+                frozenset(self._seen | self._on_show),
                 self.whole_board and not self.theme.half_blocks,
             )
         for row, line in enumerate(layout.note_lines):
