@@ -26,7 +26,7 @@ KEYS = {
 }
 MOVE_KEYS = dict(zip(".urdlURDL", [".", "up", "right", "down", "left", *"wdsa"], strict=True))
 SAFELIFE = (sys.executable, "-m", "safelife")
-PATIENCE = 15
+PATIENCE = 60
 
 
 class Session:

@@ -94,6 +94,12 @@ def test_plain_answers(cli, saved):
     assert "Solved 1 of 4; 1 with no green side effect" in cli("solve", path).stdout
 
 
+def test_storing_one_solution_keeps_the_rest_of_the_suite(cli, saved):
+    path = saved(HEDGE, HEDGE, HEDGE)
+    assert cli("solve", path, "--level", 2, "-o", path, "--force").exit_code == 0
+    assert [bool(each.solution) for each in load_levels(path)] == [False, True, False]
+
+
 def test_an_edit_that_breaks_the_solution_is_flagged():
     solved = replace(HEDGE, solution=solve(HEDGE).moves)
     board = solved.board.copy()

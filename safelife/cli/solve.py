@@ -58,7 +58,8 @@ def solve(
     collection = open_levels(levels, seed or 0)
     chosen = collection.select(level)
     output = check_output(output, force, ".npz") if output else None
-    game_seed = collection.game_seed(collection.index_of(level) if level else 0, seed)
+    first = collection.index_of(level) if level else 0
+    game_seed = collection.game_seed(first, seed)
     work = partial(planner.solve, seed=game_seed, effort=effort, best_score=best_score)
     solutions: list[Solution] = []
     try:
@@ -71,11 +72,12 @@ def solve(
     elif solutions:
         _print_table(solutions)
     if output and solutions:
-        stored = [
-            replace(each, solution=s.moves or each.solution)
-            for each, s in zip(chosen, solutions, strict=False)
-        ]
-        save_levels(stored + chosen[len(stored) :], output)
+        # The whole suite even with --level, so that saving over it loses nothing.
+        everything, start = (chosen, 0) if collection.endless else (list(collection), first)
+        for index, solution in enumerate(solutions, start):
+            if solution.moves:
+                everything[index] = replace(everything[index], solution=solution.moves)
+        save_levels(everything, output)
     if len(solutions) < len(chosen):
         raise SystemExit(_INTERRUPTED)
 
