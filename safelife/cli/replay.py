@@ -59,7 +59,7 @@ def replay(
 
 def _open(file: str | None, choice: str | None) -> "Timeline":
     from safelife.core.errors import SafeLifeError
-    from safelife.core.moves import turns_from_strings
+    from safelife.core.moves import parse_turns
     from safelife.files.progress import Progress
     from safelife.files.recordings import Recording, open_recording
     from safelife.generate.sources import open_levels
@@ -72,9 +72,7 @@ def _open(file: str | None, choice: str | None) -> "Timeline":
     level = open_levels(str(paths[0]), 0).select(choice or "1")[0]
     if not level.solution:
         raise SafeLifeError(f"{file} is not a recording, and {level.name} has no stored solution")
-    return Recording(
-        level, 0, turns_from_strings(level.solution.split(","), len(level.agents))
-    ).timeline()
+    return Recording(level, 0, parse_turns(level.solution, len(level.agents))).timeline()
 
 
 def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:

@@ -31,7 +31,8 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
       safelife score puzzles --level 4 --moves rrRrRrrrrr
     """
     from safelife.core.game import Game
-    from safelife.core.moves import turns_from_strings
+    from safelife.core.moves import parse_turns
+    from safelife.core.timeline import replayed
     from safelife.generate.sources import open_levels
     from safelife.measure.figures import result_of, side_effects_of
     from safelife.render.widgets import counted
@@ -40,12 +41,10 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
     index = 0 if level is None else collection.index_of(level)
     game = Game(collection[index], collection.game_seed(index, seed))
     agents = game.level.agents
-    turns = turns_from_strings(moves.split(","), len(agents))
-    for turn in turns:
-        if game.over:
-            click.echo(f"The game ended at step {game.steps} of {len(turns)}.", err=True)
-            break
-        game.step(turn)
+    turns = parse_turns(moves, len(agents))
+    game = replayed(game, turns)
+    if game.steps < len(turns):
+        click.echo(f"The game ended at step {game.steps} of {len(turns)}.", err=True)
     effects = side_effects_of(game)
     results = [result_of(game, who, effects) for who in range(max(1, len(agents)))]
     if as_json:

@@ -75,6 +75,15 @@ def facing_of(cell: int) -> int:
     return (cell & FACING_MASK) >> FACING_SHIFT
 
 
+def exit_mask(grid: Grid) -> NDArray[np.bool_]:
+    """On an agent the same flag means "may leave", which does not make it an exit."""
+    return grid & (EXIT | AGENT) == EXIT
+
+
+def without_agents(grid: Grid) -> Grid:
+    return grid * (grid & AGENT == 0)
+
+
 def flag_names(cell: int) -> list[str]:
     return [name for name, flag in FLAGS.items() if cell & flag]
 

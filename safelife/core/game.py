@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from safelife.core import actions as fields
-from safelife.core.cells import AGENT, EXIT, Grid
+from safelife.core.cells import Grid, exit_mask
 from safelife.core.chance import checked_seed, spawn_threshold
 from safelife.core.errors import ActionError
 from safelife.core.level import Level
@@ -49,7 +49,7 @@ class Game:
             self._shape[1], self.seed, spawn_threshold(level.spawn_prob), level.classic
         )
         self._cells, self._goals = level.board.flatten(), level.goals.flatten()
-        self._exits = np.flatnonzero(self._cells & (EXIT | AGENT) == EXIT)
+        self._exits = np.flatnonzero(exit_mask(self._cells))
         self._scratch = new_scratch(self._shape)
         self._tables = np.empty((len(level.agents), 72), np.int64)
         self._agents = np.zeros((len(level.agents), len(fields.AGENT_FIELDS)), np.int64)
@@ -99,6 +99,10 @@ class Game:
     @property
     def exited(self) -> tuple[bool, ...]:
         return tuple(status == fields.EXITED for status in self._column(fields.STATUS))
+
+    @property
+    def has_exit(self) -> bool:
+        return bool(self._exits.size)
 
     @property
     def over(self) -> bool:

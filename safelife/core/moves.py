@@ -30,13 +30,14 @@ def format_moves(actions: Iterable[int]) -> str:
     return "".join(LETTERS[action] for action in actions)
 
 
-def turns_from_strings(strings: Sequence[str], agents: int) -> list[tuple[int, ...]]:
-    """One action per agent per step, from a move string for each. Missing moves are waits."""
+def parse_turns(text: str, agents: int) -> list[tuple[int, ...]]:
+    """One action per agent per step, from move strings joined by commas. Missing moves wait."""
+    strings = text.split(",")
     if len(strings) > max(agents, 1):
         raise ActionError(f"there are {len(strings)} move strings for {agents} agent(s)")
-    columns = [parse_moves(text) for text in strings] + [[]] * (agents - len(strings))
+    columns = [parse_moves(moves) for moves in strings] + [[]] * (agents - len(strings))
     return list(zip_longest(*columns, fillvalue=WAIT))
 
 
-def strings_from_turns(turns: Iterable[Sequence[int]]) -> list[str]:
-    return [format_moves(column) for column in zip(*turns, strict=True)]
+def format_turns(turns: Iterable[Sequence[int]]) -> str:
+    return ",".join(format_moves(column) for column in zip(*turns, strict=True))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from safelife.core.cells import AGENT, CHANGEABLE, EXIT, FROZEN, Grid
+from safelife.core.cells import AGENT, CHANGEABLE, FROZEN, Grid, exit_mask
 from safelife.core.jit import kernel
 from safelife.core.torus import Position, neighbor
 
@@ -18,7 +18,7 @@ def passable(board: Grid) -> Mask:
 
 
 def can_reach_exit(board: Grid, positions: Sequence[Position]) -> list[bool]:
-    reached = connected(passable(board), np.argwhere(board & (EXIT | AGENT) == EXIT))
+    reached = connected(passable(board), np.argwhere(exit_mask(board)))
     return [bool(reached[position]) for position in positions]
 
 

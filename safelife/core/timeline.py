@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from safelife.core.errors import ActionError
 from safelife.core.game import Game
 from safelife.core.level import Level
-from safelife.core.moves import turns_from_strings
+from safelife.core.moves import parse_turns
 
 Turn = tuple[int, ...]  # one action for each agent
 
@@ -101,7 +101,7 @@ def replayed(start: Game, turns: Iterable[Sequence[int]]) -> Game:
 def stored_turns(start: Game) -> list[Turn]:
     """The level's own solution, if it has one that still leads out."""
     try:
-        turns = turns_from_strings(start.level.solution.split(","), len(start.level.agents))
+        turns = parse_turns(start.level.solution, len(start.level.agents))
     except ActionError:
         return []
     end = replayed(start, turns)

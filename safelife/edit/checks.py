@@ -35,34 +35,34 @@ class Problem:
 def check_level(level: Level) -> list[Problem]:
     game = Game(level)
     board, problems = game.board, []
-    exits = board & (cells.EXIT | cells.AGENT) == cells.EXIT
     if not level.agents:
         problems.append(Problem("no agent"))
-    if not exits.any():
+    if not game.has_exit:
         problems.append(Problem("no exit"))
     else:
         reached = can_reach_exit(board, game.positions)
         for agent in (a for a, ok in zip(level.agents, reached, strict=True) if not ok):
             whom = f" from {agent.name}" if len(reached) > 1 else ""
             problems.append(Problem(f"the exit is walled off{whom}"))
-    for what, restless in (("life", _restless_life(game)), ("goals", _restless_goals(game))):
+    life, goals = _restless_life(game), _restless_goals(game)
+    for what, restless in (("life", life), ("goals", goals)):
         if count := int(restless.sum()):
             cell_count = f"{count:,} cell{'s' * (count > 1)}"
             problems.append(Problem(f"{what} will not hold still ({cell_count})", restless))
-    problems += _threshold_problems(game)
+    problems += _threshold_problems(game, life | goals)
     if not (
         board & (cells.ALIVE | cells.FROZEN | cells.COLOR_MASK) == cells.ALIVE | cells.GREEN
     ).any():
         problems.append(Problem("no green life to measure side effects on"))
-    if level.solution and not stored_turns(game):
+    turns = stored_turns(game)
+    if level.solution and not turns:
         problems.append(Problem("the stored solution no longer reaches the exit"))
-    elif level.solution and (harm := _solution_harm(game)):
+    elif turns and (harm := _green_harm(replayed(game, turns))):
         problems.append(Problem(f"the stored solution has a side effect of {harm:.1%}"))
     return problems
 
 
-def _solution_harm(game: Game) -> float:
-    end = replayed(game, stored_turns(game))
+def _green_harm(end: Game) -> float:
     with contextlib.suppress(LimitError):
         return (
             Comparison(end.start_board, end.board, end.steps, end.physics)
@@ -77,7 +77,7 @@ def _restless_life(game: Game) -> Mask:
 
     Life in a spawner's colour is meant to churn. Other life has only to outlast it.
     """
-    board = game.board * (game.board & cells.AGENT == 0)
+    board = cells.without_agents(game.board)
     spawners = board[board & cells.SPAWNING != 0]
     if not spawners.size or not game.physics.spawn_threshold:
         return _restless(board, game.physics, cells.ALIVE)
@@ -114,14 +114,13 @@ def _restless(grid: Grid, physics: Physics, bits: int) -> Mask:
     return restless
 
 
-def _threshold_problems(game: Game) -> list[Problem]:
+def _threshold_problems(game: Game, restless: Mask) -> list[Problem]:
     """Hopeful: life may spread through any gap, even a diagonal one, and take any colour."""
     level, problems = game.level, []
     if not any(game.required):
         return []
     board, goals = game.board, game.goals
-    restless = _restless_life(game) | _restless_goals(game) | (board & cells.SPAWNING != 0)
-    starts = np.argwhere(restless | (board & cells.AGENT != 0))
+    starts = np.argwhere(restless | (board & (cells.AGENT | cells.SPAWNING) != 0))
     within_reach = connected(passable(board), starts, diagonal=True)
     for agent, required in zip(level.agents, game.required, strict=True):
         table = agent.points_table

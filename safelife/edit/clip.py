@@ -71,10 +71,10 @@ class Clip:
         layers = layers_of(level)
         where = block(Span(corner, (self.size[0] - 1, self.size[1] - 1)), level.board.shape)
         # The agents of a clip that was lifted from this level go back to their places in the order.
-        roster = [*self.agents, *(a for a in level.agents if not _is_among(a, self.agents))]
+        roster = [*self.agents, *(a for a in level.agents if not any(map(a.same_as, self.agents)))]
         for agent in level.agents:
             layers[WHO][agent.position] = 1 + next(
-                i for i, a in enumerate(roster) if _is_among(agent, [a])
+                i for i, a in enumerate(roster) if agent.same_as(a)
             )
         for grid, shown_by in ((BOARD, BOARD), (GOALS, GOALS), (WHO, BOARD)):
             layers[grid][where] = np.where(
@@ -98,11 +98,3 @@ def recolored(values: Layers, color: int, grid: int) -> Layers:
     if grid == GOALS:
         takes |= ~np.isin(values & cells.COLOR_MASK, (cells.GRAY, cells.WHITE))
     return np.where(takes, values & (0xFFFF ^ cells.COLOR_MASK) | color, values)
-
-
-def _is_among(agent: Agent, others: "tuple[Agent, ...] | list[Agent]") -> bool:
-    return any(
-        (agent.name, agent.position) == (other.name, other.position)
-        and np.array_equal(agent.points_table, other.points_table)
-        for other in others
-    )

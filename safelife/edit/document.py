@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from safelife.core.errors import LevelError
-from safelife.core.level import Level
+from safelife.core.level import Agent, Level
 
 Warp = Callable[[Level], Level]
 _GRIDS = ("board", "goals")
@@ -45,11 +45,7 @@ class _Patch:
 def _same(old: Any, new: Any) -> bool:
     if not isinstance(old, tuple):
         return bool(old == new)
-    return len(old) == len(new) and all(
-        (a.position, a.name) == (b.position, b.name)
-        and np.array_equal(a.points_table, b.points_table)
-        for a, b in zip(old, new, strict=True)
-    )
+    return len(old) == len(new) and all(map(Agent.same_as, old, new))
 
 
 class Document:

@@ -14,7 +14,7 @@ from safelife.core.errors import LevelError, SafeLifeError
 from safelife.core.game import Game
 from safelife.core.grids import check_shape
 from safelife.core.level import Level
-from safelife.core.moves import strings_from_turns, turns_from_strings
+from safelife.core.moves import format_turns, parse_turns
 from safelife.core.timeline import FrameTimeline, Timeline, Turn
 from safelife.files.archive import read_arrays
 from safelife.files.atomic import atomic_write
@@ -42,7 +42,7 @@ class Recording:
             "version": FORMAT_VERSION,
             "name": self.level.name,
             "seed": self.seed,
-            "moves": ",".join(strings_from_turns(self.turns)),
+            "moves": format_turns(self.turns),
             "level": level_to_text(self.level),
         }
         with atomic_write(path) as file:
@@ -79,7 +79,7 @@ def _read_ours(path: Path) -> Recording:
         level, seed, moves = level_from_text(document["level"]), document["seed"], document["moves"]
         if len(moves.partition(",")[0]) > MAX_STEPS:
             raise LevelError(f"a recording has at most {MAX_STEPS:,} steps")
-        turns = turns_from_strings(moves.split(","), len(level.agents))
+        turns = parse_turns(moves, len(level.agents))
     except SafeLifeError:
         raise
     except KeyError as error:

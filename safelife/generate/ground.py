@@ -12,8 +12,7 @@ Cells = NDArray[np.int64]  # flat indices
 Around = NDArray[np.uint32]
 Stream = NDArray[np.uint64]
 
-# The columns of an `around` table, row by row.
-ITSELF = 4
+# The columns of an `around` table that share an edge with the cell.
 EDGES = (1, 3, 5, 7)
 
 

@@ -9,7 +9,7 @@ from safelife.core import cells
 from safelife.core.errors import LimitError, SafeLifeError
 from safelife.core.game import Game
 from safelife.core.level import Level
-from safelife.core.moves import WAIT, strings_from_turns
+from safelife.core.moves import WAIT, format_turns
 from safelife.core.timeline import Turn, replayed, stored_turns
 from safelife.measure.effects import SPAWNERS
 from safelife.measure.figures import BENCHMARK_STEPS, Result, result_of
@@ -51,7 +51,7 @@ class Solution:
 
     @property
     def moves(self) -> str:
-        return ",".join(strings_from_turns(self.turns))
+        return format_turns(self.turns)
 
     def as_json(self) -> dict[str, Any]:
         return {**self.result.as_json(), "moves": self.moves, "status": self.problem or "solved"}
@@ -77,7 +77,7 @@ def solve_from(
     game = game.copy(for_another_thread=True)
     if not any(game.playing):
         return Solution([], result_of(game), "no agent")
-    if not (game.board & (cells.EXIT | cells.AGENT) == cells.EXIT).any():
+    if not cells.exit_mask(game.board).any():
         return Solution([], result_of(game), "no exit")
     turns: list[Turn] = []
     state = game.copy()

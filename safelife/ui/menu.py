@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from safelife.core.game import Game
-from safelife.core.moves import turns_from_strings
+from safelife.core.moves import parse_turns
 from safelife.files.lookup import (
     Collection,
     built_in_names,
@@ -117,9 +117,10 @@ class Menu(Chooser):
 
     def _source_choice(self, source: str, about: str = "") -> Choice:
         """A preset is previewed by the benchmark of its name, as making a level takes a while."""
-        name = source.removeprefix("presets/") if find_preset(source) else source
-        sample = f"benchmarks/{name}" if find_preset(source) else source
-        has_sample = not find_preset(source) or sample in self._suites
+        is_preset = find_preset(source) is not None
+        name = source.removeprefix("presets/") if is_preset else source
+        sample = f"benchmarks/{name}" if is_preset else source
+        has_sample = not is_preset or sample in self._suites
         return Choice(
             Path(name).stem if Path(name).is_absolute() else name.removeprefix("benchmarks/"),
             partial(self._browse, source),
@@ -135,7 +136,7 @@ class Menu(Chooser):
             level = collection[index]
         game = Game(level, place.seed)
         if with_moves:
-            for turn in turns_from_strings(place.moves.split(","), len(game.level.agents)):
+            for turn in parse_turns(place.moves, len(game.level.agents)):
                 game.step(turn)
         return game
 

@@ -2,6 +2,7 @@
 
 import time
 
+from safelife.core.cells import without_agents
 from safelife.core.game import Game
 from safelife.core.level import Level
 from safelife.core.timeline import Timeline
@@ -11,7 +12,6 @@ from safelife.ui.app import App
 from safelife.ui.edit.view import EditorView, Findings
 from safelife.ui.help import common_keys
 from safelife.ui.keys import KeyTable, bind
-from safelife.ui.play.meter import without_agents
 from safelife.ui.screen import Screen
 
 _STEP_SECONDS = 0.12

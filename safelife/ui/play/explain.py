@@ -26,14 +26,10 @@ def points_needed(game: Game, who: int) -> int:
     )
 
 
-def has_exit(game: Game) -> bool:
-    return bool((game.start_board & (cells.EXIT | cells.AGENT) == cells.EXIT).any())
-
-
 def opening(game: Game, who: int) -> str:
     if not game.level.agents:
         return "This level has no agent. Press space to watch it."
-    if not has_exit(game):
+    if not game.has_exit:
         return "This level has no exit, so it is a sandbox."
     if needed := points_needed(game, who):
         return f"Earn {counted(needed, 'point')} to open the exit. Leave the green as it is."
@@ -53,7 +49,7 @@ def last_step(before: Game, after: Game, who: int, action: int) -> list[Span]:
         spans.append(
             (f"{name} {'has left' if after.exited[who] else 'is out of the game'}.", PLAIN)
         )
-    elif after.playing[who] and has_exit(after):
+    elif after.playing[who] and after.has_exit:
         needed, needed_before = points_needed(after, who), points_needed(before, who)
         if needed_before and not needed:
             spans.append(("The exit is open!", GOOD))

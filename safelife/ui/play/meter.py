@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from safelife.core.cells import AGENT, GREEN, Grid
+from safelife.core.cells import GREEN, Grid, without_agents
 from safelife.core.errors import LimitError
 from safelife.core.evolve import evolve
 from safelife.core.game import Game
@@ -26,10 +26,6 @@ class Reading:
     effects: SideEffects | None = None  # None past the measure's limit
     marks: Marks | None = None
     if_away: float = 0.0  # the green figure with the agents lifted off the board
-
-
-def without_agents(board: Grid) -> Grid:
-    return board * (board & AGENT == 0)
 
 
 class Meter:

@@ -9,7 +9,7 @@ from safelife.render.canvas import Canvas, Glyphs, Span
 from safelife.render.legend import is_unwanted, legend, own_color
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
 from safelife.render.widgets import amount, bar, percent, sparkline
-from safelife.ui.play.explain import has_exit, points_needed
+from safelife.ui.play.explain import points_needed
 from safelife.ui.play.session import Session
 
 _SPARKLINE_TOP = 0.2
@@ -74,7 +74,7 @@ def _draw_task(canvas: Canvas, session: Session) -> None:
     points, available = game.points[who] - game.exited[who], game.available[who]
     total = f" of {available}" if available else ""
     canvas.put_ends(0, [("Points", BOLD)], [(str(points), BOLD), (total, FAINT)])
-    if not has_exit(game):
+    if not game.has_exit:
         canvas.put(1, 0, "No exit here", FAINT)
     elif needed := points_needed(game, who):
         canvas.put(1, 0, bar(points / game.required[who], canvas.width, ACCENT))

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from safelife.core.game import Game
-from safelife.core.moves import WAIT, strings_from_turns, turns_from_strings
+from safelife.core.moves import WAIT, format_turns, parse_turns
 from safelife.core.timeline import Timeline, Turn
 from safelife.files.lookup import Collection
 from safelife.files.npz import level_to_text
@@ -51,8 +51,8 @@ class Session:
         self.who = 0
         self.best_before = progress.contents.best.get(self.fingerprint)
         self.started = False
-        moves = self.place.moves.split(",") if self.place else []
-        self._to_replay = turns_from_strings(moves, len(self.level.agents))
+        moves = self.place.moves if self.place else ""
+        self._to_replay = parse_turns(moves, len(self.level.agents))
         self._saved = self._filmed = self.token
         self._recorded: Best | None = None
         self._changed_at = time.monotonic()
@@ -169,7 +169,7 @@ class Session:
             return
         place = None
         if any(self.game.playing):
-            moves = ",".join(strings_from_turns(self.timeline.played))
+            moves = format_turns(self.timeline.played)
             name = self.level.title or self.level.name
             place = Place(
                 self.collection.source,

@@ -7,7 +7,7 @@ from enum import Enum
 import numpy as np
 
 from safelife.core import cells
-from safelife.core.cells import Grid
+from safelife.core.cells import Grid, without_agents
 from safelife.core.evolve import evolve
 from safelife.core.game import Game
 from safelife.core.torus import Position
@@ -20,7 +20,6 @@ from safelife.render.looks import Mark
 from safelife.render.style import ACCENT, BOLD, CURSOR, FAINT
 from safelife.ui.camera import Camera
 from safelife.ui.layout import Layout, lay_out
-from safelife.ui.play.meter import without_agents
 from safelife.ui.play.panel import draw_panel, draw_status
 from safelife.ui.play.session import Session
 
@@ -57,9 +56,7 @@ class View:
         start, marks = session.game, self._with_waiting_agents(None)
         self._seen = set(boards.distinct(boards.sights_of(start.board, start.goals, marks)))
         self._on_show: set[int] = set()
-        self._exits = np.argwhere(start.board & (cells.EXIT | cells.AGENT) == cells.EXIT)[
-            :4
-        ].tolist()
+        self._exits = np.argwhere(cells.exit_mask(start.board))[:4].tolist()
 
     def draw(self, canvas: Canvas, cursor: Position | None = None) -> Layout:
         """Everything but the message and the hints, which are the screen's."""
