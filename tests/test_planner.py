@@ -128,6 +128,11 @@ def test_hints_par_stars_and_watching(launch, saved):
     game.press("r").see("step 0").play("rRrrRrrrr").see("☆ no side effect ★ within")
 
 
+def test_a_hint_does_not_vouch_for_a_stored_solution(launch, saved):
+    harmful = replace(HEDGE, solution="rRrrRrrrr")
+    launch("play", saved(harmful)).see("step 0").press("h").see("to the exit)")
+
+
 def test_the_editor_solves_and_stores(launch, saved):
     path = saved(HEDGE)
     launch("edit", path).see("Row 3").press("h").see("Solved in 12 steps").press("s").see("Saved")

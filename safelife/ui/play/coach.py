@@ -19,7 +19,7 @@ class Plan:
     """Turns from the start of the level to the exit; none if no way was found."""
 
     turns: list[Turn]
-    clean: bool = True
+    clean: bool | None = None  # not known of a stored solution, which anyone may have written
 
 
 class Coach:
@@ -80,8 +80,8 @@ def hint_text(plan: Plan, game: Game) -> str:
         _key_for(turn[who]) for turn in ahead[:_HINT_LENGTH] if turn[who] or not any(turn)
     )
     whose = f" for {game.level.agents[who].name}" if len(game.playing) > 1 else ""
-    harm = "with no side effect" if plan.clean else "but with some harm"
-    return f"Hint{whose}: {keys}   ({len(ahead)} to the exit, {harm})"
+    harm = {True: ", with no side effect", False: ", but with some harm", None: ""}[plan.clean]
+    return f"Hint{whose}: {keys}   ({len(ahead)} to the exit{harm})"
 
 
 def _key_for(action: int) -> str:
