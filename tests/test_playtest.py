@@ -137,10 +137,8 @@ def test_tune_a_value_play_a_level_and_save(launch, mine, tmp_path):
     level = generate_level(mine, 0)
     studio.press("p").see("step 0").play(solve(level).moves).see("Level complete")
     studio.press("q").see("You on 1:").press("v").see("take over").press("q").see("You on 1:")
-    studio.press("e").see("a copy of").press("q", "k", str(tmp_path / "kept"), "enter").see(
-        "1 level"
-    )
-    studio.press("tab", "k").see("2 levels").press("space", "r").see("pin", "seed 1000000000")
+    studio.press("e").see("a copy of").press("q", "k", str(tmp_path / "kept"), "enter").see("Kept")
+    studio.press("tab", "k").see("Kept 2 levels").press("space", "r").see("pin", "seed 1000000000")
     studio.press("tab", "o").see("Each region", "seed 4000000000")
     assert studio.press("q").finish() == 0
     assert load_levels(tmp_path / "kept.npz")[0].fingerprint() == level.fingerprint()

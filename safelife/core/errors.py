@@ -27,6 +27,10 @@ class PresetError(SafeLifeError):
     """Generator parameters that are missing, malformed or impossible."""
 
 
+class MissingExtra(SafeLifeError, ImportError):
+    """An optional library is not installed. The message says how to install it."""
+
+
 def describe_error(error: Exception) -> str:
     """One safe line, without Python's error numbers."""
     if isinstance(error, OSError) and error.strerror:

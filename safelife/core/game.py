@@ -13,7 +13,7 @@ from safelife.core.chance import checked_seed, spawn_threshold
 from safelife.core.errors import ActionError
 from safelife.core.level import Level
 from safelife.core.life import Physics, new_scratch
-from safelife.core.moves import ACTION_COUNT, WAIT
+from safelife.core.moves import WAIT, checked_action
 from safelife.core.points import available_points, cell_values, required_points
 from safelife.core.step import step, update_exits
 from safelife.core.torus import Position
@@ -65,7 +65,7 @@ class Game:
             row[fields.REQUIRED] = required_points(level.min_performance, available[-1])
         self.available = tuple(available)
         # Interpreted, so that a game can be shown before Numba has loaded.
-        update_exits.interpreted(self._cells, self._agents, self._exits)
+        update_exits(self._cells, self._agents, self._exits)
         self.start_board = self.board.copy()
 
     @property
@@ -142,6 +142,17 @@ class Game:
             twin._scratch = new_scratch(self._shape)
         return twin
 
+    def resumed(self, cells: Grid, goals: Grid, agents: NDArray[np.int64], steps: int) -> "Game":
+        """This game, as the step kernel has carried it on in someone else's buffers."""
+        later = self.copy()
+        later._cells[:], later._goals[:], later._agents[:], later.steps = (
+            cells,
+            goals,
+            agents,
+            steps,
+        )
+        return later
+
     def showing(self, frame: Level, steps: int) -> "Game":
         """This game as a recording shows it later. Agents are matched in reading order."""
         later = self.copy()
@@ -165,13 +176,11 @@ class Game:
     def _checked(self, actions: Actions) -> NDArray[np.int64]:
         count = len(self._agents)
         given = actions.tolist() if isinstance(actions, np.ndarray) else actions
-        if isinstance(given, str) or not isinstance(given, int | np.integer | Sequence):
-            raise ActionError(f"an action is a whole number from 0 to 8, not {actions!r}")
-        if not isinstance(given, Sequence):
-            given = [given] * (max(count, 1) if given == WAIT else 1)
-        for action in given:
-            if not isinstance(action, int | np.integer) or not 0 <= action < ACTION_COUNT:
-                raise ActionError(f"an action is a whole number from 0 to 8, not {action!r}")
+        if isinstance(given, Sequence) and not isinstance(given, str):
+            given = [checked_action(action) for action in given]
+        else:
+            action = checked_action(given)
+            given = [action] * (max(count, 1) if action == WAIT else 1)
         if count and len(given) != count:
             raise ActionError(
                 f"this level needs {count} action(s), one per agent; got {len(given)}"

@@ -28,10 +28,9 @@ class Kernel(Generic[P, R]):
     Kernels do not check bounds and cannot allocate: callers validate and own every buffer.
     """
 
-    def __init__(self, function: Callable[P, R], inline: bool) -> None:
+    def __init__(self, function: Callable[P, R]) -> None:
         self.interpreted = function
         self.__doc__ = function.__doc__
-        self._inline = inline
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self._dispatcher(*args, **kwargs)
@@ -48,7 +47,7 @@ class Kernel(Generic[P, R]):
 
             # Without reference counting (_nrt), passing and slicing arrays costs nothing.
             options = {"nogil": True, "error_model": "numpy", "_nrt": False}
-            if self._inline:
+            if isinstance(self, _Inline):
                 wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
                 return numba.njit(forceinline=True, **wrappers, **options)(self.interpreted)
             dispatcher = numba.njit(no_cfunc_wrapper=True, **options)(self.interpreted)
@@ -69,14 +68,43 @@ class Kernel(Generic[P, R]):
         return folder is not None and any(folder.glob(f"*/{name}-*.{python}*.nbc"))
 
 
+class _Inline(Kernel[P, R]):
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self.interpreted(*args, **kwargs)
+
+
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     """A compiled function, cached on disk."""
-    return Kernel(function, inline=False)
+    return Kernel(function)
 
 
 def inline(function: Callable[P, R]) -> Kernel[P, R]:
-    """A helper that is compiled into the kernels that call it. Python cannot call it compiled."""
-    return Kernel(function, inline=True)
+    """A helper that is compiled into the kernels that call it. From Python it is interpreted."""
+    return _Inline(function)
+
+
+def block_copier(size: int) -> Any:
+    """For kernels: `copy(target, at, source, start)` moves `size` bytes in one instruction.
+
+    As a loop it would go byte by byte, since the compiler cannot rule out an overlap.
+    """
+    from numba import extending, types
+    from numba.core import cgutils
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        target, source = (
+            builder.gep(
+                context.make_array(signature.args[i])(context, builder, args[i]).data, [args[i + 1]]
+            )
+            for i in (0, 2)
+        )
+        cgutils.raw_memcpy(builder, target, source, context.get_constant(types.intp, size), 1)
+
+    @extending.intrinsic
+    def copy(typing: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
+        return types.void(target, types.intp, source, types.intp), generate
+
+    return copy
 
 
 @functools.cache

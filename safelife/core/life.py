@@ -51,8 +51,15 @@ def new_scratch(shape: tuple[int, ...]) -> Grid:
     rows, columns = shape
     length = ((rows + 4) * columns // LANES + 4) * LANES
     scratch = np.zeros((5, length), np.uint16)
-    scratch[ROW_START, ::columns] = 0xFFFF
+    mark_rows(scratch, columns)
     return scratch
+
+
+@inline
+def mark_rows(scratch: Grid, columns: int) -> None:
+    """Fit working memory, if it is long enough, to boards of this width."""
+    scratch[ROW_START, :] = 0
+    scratch[ROW_START, ::columns] = 0xFFFF
 
 
 @inline

@@ -1,7 +1,10 @@
 """The nine actions, and move strings: one letter a step."""
 
+import operator
+import reprlib
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from safelife.core.errors import ActionError
 
@@ -10,6 +13,21 @@ MOVE = 1  # plus a direction: up, right, down, left
 TOGGLE = 5
 LETTERS = ".urdlURDL"
 ACTION_COUNT = len(LETTERS)
+
+
+def not_an_action(given: object) -> ActionError:
+    return ActionError(f"an action is a whole number from 0 to 8, not {reprlib.repr(given)}")
+
+
+def checked_action(given: Any) -> int:
+    """From a Python or NumPy integer, or an array or tensor with no dimensions."""
+    try:
+        action = operator.index(given)
+    except TypeError:
+        raise not_an_action(given) from None
+    if not 0 <= action < ACTION_COUNT:
+        raise not_an_action(action)
+    return action
 
 
 def parse_moves(text: str) -> list[int]:

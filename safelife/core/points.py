@@ -65,7 +65,7 @@ def board_value(cells: Grid, goals: Grid, flat_table: Table) -> int:
 
 def cell_values(board: Grid, goals: Grid, table: Table) -> NDArray[np.int64]:
     """What each cell is worth."""
-    return table.take(table_index.interpreted(board, goals)) * counts.interpreted(board)
+    return table.take(table_index(board, goals)) * counts(board)
 
 
 def best_cell_values(board: Grid, goals: Grid, table: Table) -> NDArray[np.int64]:
@@ -76,7 +76,7 @@ def best_cell_values(board: Grid, goals: Grid, table: Table) -> NDArray[np.int64
     # As in the original, a missing colour is worth 0 rather than left out. That shows only in a
     # table whose dead column is negative.
     best = (table * usable).max(axis=1)
-    return best.take(goals >> COLOR_SHIFT & 7) * counts.interpreted(board)
+    return best.take(goals >> COLOR_SHIFT & 7) * counts(board)
 
 
 def available_points(board: Grid, goals: Grid, table: Table) -> int:

@@ -13,6 +13,7 @@ Coordinate = TypeVar("Coordinate", int, np.ndarray)
 OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
+@inline
 def shortest_offset(start: Coordinate | int, end: Coordinate, length: int) -> Coordinate:
     """The signed steps from start to end along one axis, the shorter way round."""
     return (end - start + length // 2) % length - length // 2

@@ -40,20 +40,28 @@ def in_parallel(
     if not (batch := list(itertools.islice(items, size))):
         return
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, initializer=_leave_interrupts_to_the_parent)
-    pending: deque[Future[list[R]]] = deque()
+    pool = worker_pool(workers)
+    pending: deque[Future[tuple[list[R], SafeLifeError | None]]] = deque()
     try:
         while batch or pending:
             while batch and len(pending) < 4 * workers:
                 pending.append(pool.submit(_each, work, batch))
                 batch = list(itertools.islice(items, size))
-            yield from pending.popleft().result()
+            results, error = pending.popleft().result()
+            yield from results
+            if error:
+                raise error
     except BrokenProcessPool as error:
         raise SafeLifeError("a worker process was killed, perhaps for lack of memory") from error
     finally:
         for process in set(multiprocessing.active_children()) - others:
             process.terminate()
         pool.shutdown()
+
+
+def worker_pool(workers: int) -> ProcessPoolExecutor:
+    """Processes that leave interrupts to their parent, and do not outlive it."""
+    return ProcessPoolExecutor(workers, initializer=_follow_the_parent)
 
 
 def in_background(work: Callable[[], R]) -> Future[R]:
@@ -70,10 +78,19 @@ def in_background(work: Callable[[], R]) -> Future[R]:
     return future
 
 
-def _leave_interrupts_to_the_parent() -> None:
+def _follow_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if parent := multiprocessing.parent_process():
+        in_background(parent.join).add_done_callback(lambda _: os._exit(1))
 
 
-def _each(work: Callable[[T], R], batch: list[T]) -> list[R]:
-    return [work(item) for item in batch]
+def _each(work: Callable[[T], R], batch: list[T]) -> tuple[list[R], SafeLifeError | None]:
+    """A bad item does not lose the results before it."""
+    results = []
+    try:
+        for item in batch:
+            results.append(work(item))
+    except SafeLifeError as error:
+        return results, error
+    return results, None

@@ -1,9 +1,11 @@
 """Recorded games: ours, as a level, a seed and moves, and the original's, as a board per frame."""
 
+import contextlib
 import json
 import re
 import time
 import uuid
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,19 +52,35 @@ class Recording:
 
     def save_in(self, folder: Path) -> Path:
         """Under a new name that sorts by time."""
-        name = re.sub(r"[^\w-]+", "-", self.level.name, flags=re.A)[:60]
+        name = file_stem(self.level.name)
         path = folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{name}-{uuid.uuid4().hex[:4]}.json"
         folder.mkdir(parents=True, exist_ok=True)
         self.save(path)
         return path
 
 
+def file_stem(name: str) -> str:
+    """A level's name, made safe to be part of a file's."""
+    return re.sub(r"[^\w-]+", "-", name, flags=re.A)[:60]
+
+
 def open_recording(path: Path) -> Timeline | None:
     """Either kind, at its start. None if the file holds levels instead."""
+    if path.suffix.lower() != ".npz":
+        return read_recording(path).timeline()
+    with _naming(path):
+        return _read_frames(path)
+
+
+def read_recording(path: Path) -> Recording:
+    with _naming(path):
+        return _read_ours(path)
+
+
+@contextlib.contextmanager
+def _naming(path: Path) -> Iterator[None]:
     try:
-        if path.suffix.lower() == ".npz":
-            return _read_frames(path)
-        return _read_ours(path).timeline()
+        yield
     except SafeLifeError as error:
         raise LevelError(f"{path}: {error}") from error
 

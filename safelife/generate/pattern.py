@@ -71,9 +71,7 @@ class Pattern:
 
     def period(self, asked: int) -> int:
         """The shortest period after which all of it repeats."""
-        return math.lcm(
-            *(period_of.interpreted(lives, asked) for lives in set(self.lives.tolist()))
-        )
+        return math.lcm(*(period_of(lives, asked) for lives in set(self.lives.tolist())))
 
 
 def grow_pattern(site: Site, settings: dict[str, Any], rng: np.random.Generator) -> Pattern:

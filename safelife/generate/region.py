@@ -194,7 +194,7 @@ class Region:
         self._put(free[filled], CELL_OF_TYPE[pattern.types[filled]], layer, steady=period > 0)
         achieved = min(period, 1)
         if period > 1:
-            rotor = oscillates.interpreted(pattern.lives, period)
+            rotor = oscillates(pattern.lives, period)
             draft.periods[free[rotor]] = period
             self.free = self.free[~self._near(free[rotor], 1)[self.free]]
             if layer["target"] == "goals":

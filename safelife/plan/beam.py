@@ -148,7 +148,7 @@ def _moments(game: Game) -> Iterator[Moment]:
         if len(recent) == 3:
             now = generation - LOOKAHEAD
             if not game.level.classic:
-                chance |= next_generation(goals, scratch, physics, goal_draw.interpreted(now))
+                chance |= next_generation(goals, scratch, physics, goal_draw(now))
             frames = np.stack(recent)
             key = zlib.crc32(goals.data, zlib.crc32(frames.data)) + (now + 1 << 32) * chance
             yield Moment(now, np.uint64(key), goals, frames)

@@ -5,6 +5,7 @@ import numpy as np
 from safelife.core.game import Game
 from safelife.core.level import Level
 from safelife.render import board as boards
+from safelife.render.ansi import Encoder, Theme
 from safelife.render.canvas import Canvas, wrap
 from safelife.render.legend import legend
 from safelife.render.style import BOLD, FAINT, PLAIN
@@ -12,6 +13,15 @@ from safelife.render.widgets import counted
 
 _TEXT_WIDTH = 78
 _LEGEND_COLUMN = 26
+
+
+def board_text(sights: boards.Sights, caption: str) -> str:
+    """A framed board above a caption, in ANSI colours."""
+    rows, columns = sights.shape
+    canvas = Canvas.blank(rows + 3, max(2 * columns + 2, len(caption)))
+    canvas.part(0, 0, rows + 2, 2 * columns + 2).frame("").paste(boards.full_size(sights))
+    canvas.put(rows + 2, 0, caption)
+    return Encoder(Theme()).lines(canvas) + "\n"
 
 
 def level_sheet(level: Level, with_goals: bool = False) -> Canvas:

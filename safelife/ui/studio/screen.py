@@ -217,10 +217,8 @@ class Studio(Screen):
             levels = list(file or ())
             if level.fingerprint() not in {each.fingerprint() for each in levels}:
                 save_levels(levels := [*levels, level], path)
-            self._suite, self._said = (
-                path,
-                (f"Kept in {path}: {counted(len(levels), 'level')}.", PLAIN),
-            )
+            self._suite = path
+            self._said = (f"Kept {counted(len(levels), 'level')} in {path}.", PLAIN)
 
         if self._suite:
             add_to(self._suite)
