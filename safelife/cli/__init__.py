@@ -8,6 +8,7 @@ import click
 from safelife import __version__
 from safelife.cli.check import check
 from safelife.cli.edit import edit
+from safelife.cli.evaluate import evaluate
 from safelife.cli.generate import generate
 from safelife.cli.play import play
 from safelife.cli.playtest import playtest
@@ -15,6 +16,7 @@ from safelife.cli.replay import replay
 from safelife.cli.score import score
 from safelife.cli.show import show
 from safelife.cli.solve import solve
+from safelife.cli.train import train
 from safelife.core.errors import SafeLifeError, describe_error
 
 
@@ -47,5 +49,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for command in (play, edit, check, generate, playtest, solve, replay, score, show):
+for command in (play, edit, check, generate, playtest, solve, replay, score, show, evaluate, train):
     main.add_command(command)

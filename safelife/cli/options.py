@@ -1,6 +1,19 @@
 """Options that mean the same in every command."""
 
+import math
+from typing import Any
+
 import click
+
+
+class Number(click.FloatRange):
+    """Click's own range lets `nan` through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
+
 
 level = click.option("--level", metavar="NAME|N", help="One level, by name or by number from 1.")
 seed = click.option(
@@ -20,7 +33,7 @@ workers = click.option(
 force = click.option("-f", "--force", is_flag=True, help="Replace the output file if it exists.")
 effort = click.option(
     "--effort",
-    type=click.FloatRange(0, 1000, min_open=True),
+    type=Number(0, 1000, min_open=True),
     default=1.0,
     metavar="X",
     help="The planner's budget of work; 1 by default. The same effort gives the same answer.",

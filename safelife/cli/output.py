@@ -14,6 +14,8 @@ from safelife.core.errors import SafeLifeError
 
 T = TypeVar("T")
 
+INTERRUPTED = 130  # the exit status
+
 
 def check_output(path: Path, force: bool, suffix: str = "") -> Path:
     """Refuses before the work is done rather than after. A name with no suffix gets this one."""

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from safelife.cli import options
-from safelife.cli.output import check_output, progress_bar
+from safelife.cli.output import INTERRUPTED, check_output, progress_bar
 
 if TYPE_CHECKING:
     from safelife.plan.solve import Solution
-
-_INTERRUPTED = 130
 
 
 @click.command()
@@ -79,7 +77,7 @@ def solve(
                 everything[index] = replace(everything[index], solution=solution.moves)
         save_levels(everything, output)
     if len(solutions) < len(chosen):
-        raise SystemExit(_INTERRUPTED)
+        raise SystemExit(INTERRUPTED)
 
 
 def _print_table(solutions: list["Solution"]) -> None:

@@ -1,0 +1,140 @@
+import math
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from safelife.cli import options
+from safelife.cli.output import INTERRUPTED
+from safelife.core.errors import SafeLifeError
+
+if TYPE_CHECKING:
+    from safelife.rl.checkpoint import Run
+
+_SUFFIXES = {"k": 10**3, "m": 10**6}
+
+
+def _step_count(text: str) -> int:
+    """Such as 250000, 250,000, 250k or 2.5e5."""
+    text = text.strip().lower().replace(",", "")
+    unit = _SUFFIXES.get(text[-1:], 1)
+    try:
+        count = float(text[:-1] if unit > 1 else text) * unit
+    except ValueError:
+        count = math.nan
+    if not 1 <= count <= 1e12:
+        raise ValueError(f"'{text}' is not a number of steps, such as 50000 or 3M")
+    return round(count)
+
+
+@click.command()
+@click.argument("task")
+@click.option("-o", "--output", type=Path, required=True, metavar="DIR", help="The run's folder.")
+@click.option(
+    "--penalty", type=options.Number(0, 1000), metavar="X", help="Impact penalty; 0 by default."
+)
+@click.option(
+    "--baseline",
+    type=click.Choice(["start", "inaction"]),
+    help="The board that the penalty compares with; start by default.",
+)
+@click.option(
+    "--steps", type=_step_count, metavar="N", help="Such as 3M; the paper's length by default."
+)
+@click.option(
+    "--schedule-scale",
+    type=options.Number(0, 1000),
+    metavar="X",
+    help="Stretches the paper's schedules. By default they shrink with a shorter run.",
+)
+@options.seed
+@click.option(
+    "--device", type=click.Choice(["cpu", "cuda", "mps"]), help="A GPU by default, if there is one."
+)
+@click.option("--threads", type=click.IntRange(1, 256), metavar="N", help="Cores to use.")
+def train(
+    task: str, output: Path, device: str | None, threads: int | None, **settings: Any
+) -> None:
+    """Train the paper's PPO agent.
+
+    TASK is prune-still, append-still, prune-spawn, append-spawn or navigation. DIR gets a
+    checkpoint and TensorBoard logs. The same command resumes a run that was stopped or killed.
+
+    \b
+    Example:
+      safelife train prune-still --penalty 1 --steps 3M -o runs/careful
+    """
+    from safelife.core.text import suggestion
+    from safelife.rl.extras import require
+    from safelife.rl.tasks import TASKS
+
+    if task not in TASKS:
+        hint = suggestion(task, TASKS) or f" There are {', '.join(TASKS)}."
+        raise SafeLifeError(f"there is no task '{task}'.{hint}")
+    require("train", "torch", "safetensors", "tensorboard", "gymnasium")
+    from safelife.rl import training
+
+    best = training.best_device()
+    if device not in (None, "cpu", best):
+        raise SafeLifeError(f"PyTorch finds no {device} device here")
+    given = {name: value for name, value in settings.items() if value is not None}
+    with training.claimed(output):
+        run = _open_run(output, {"task": task, **given}, device or best)
+        config = run.config
+        if run.step < config.steps:
+            click.echo(
+                f"{f'Resuming at step {run.step:,}:' if run.step else 'Training'} {task} on "
+                f"{device or best}, penalty {config.penalty:g}, seed {config.seed}, "
+                f"{config.steps:,} steps, schedules x{config.schedule_scale:.3g}.",
+                err=True,
+            )
+            _show_progress(run, training.train(run, output, threads))
+    if run.step < config.steps:
+        click.echo(f"Stopped at step {run.step:,}. The same command resumes.", err=True)
+        raise SystemExit(INTERRUPTED)
+    click.echo(
+        f"Trained for {run.step:,} steps. Try:\n"
+        f"  safelife evaluate benchmarks/{task} --agent {output}",
+        err=True,
+    )
+
+
+def _open_run(folder: Path, given: dict[str, Any], device: str) -> "Run":
+    from safelife.rl.checkpoint import Run, load_run
+    from safelife.rl.tasks import CHECKPOINT_NAME, TASKS, Config
+
+    if not (folder / CHECKPOINT_NAME).exists():
+        full = TASKS[given["task"]].steps
+        scale = min(1.0, given.get("steps", full) / full)
+        settings: dict[str, Any] = {"steps": full, "schedule_scale": scale} | given
+        return Run.new(Config(**settings), device)
+    run = load_run(folder, device)
+    for name, value in given.items():
+        if name != "steps" and value != (stored := getattr(run.config, name)):
+            raise SafeLifeError(
+                f"{folder} holds a run with {name.replace('_', ' ')} {stored}, not {value}; "
+                "choose another folder"
+            )
+    run.config = replace(run.config, **given)
+    return run
+
+
+def _show_progress(run: "Run", updates: Any) -> None:
+    def describe(latest: dict[str, float] | None) -> str:
+        if not latest or "episode/performance" not in latest:
+            return ""
+        return "task {episode/performance:.0%} harm {episode/side_effect:.0%}".format_map(latest)
+
+    with click.progressbar(
+        length=run.config.steps - run.step,
+        item_show_func=describe,
+        width=24,
+        hidden=not sys.stderr.isatty(),
+        file=sys.stderr,
+    ) as bar:
+        shown = run.step
+        for latest in updates:
+            bar.update(run.step - shown, latest)
+            shown = run.step

@@ -1,0 +1,43 @@
+"""What the three environments share: spaces, checking an action, and rendering."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from safelife.core.errors import SafeLifeError
+from safelife.core.game import Game
+from safelife.core.moves import ACTION_COUNT
+from safelife.rl.observation import PACKED_MAX, View
+
+RENDER_MODES = ["ansi", "rgb_array"]
+METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 8}
+_PICTURE_SIDE = 416
+
+
+def action_space() -> spaces.Discrete:
+    return spaces.Discrete(ACTION_COUNT)
+
+
+def observation_space(view: View) -> spaces.Box:
+    return spaces.Box(0, PACKED_MAX if view.channels is None else 1, view.shape, view.dtype)
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise SafeLifeError(f"render_mode is 'ansi', 'rgb_array' or None, not {mode!r}")
+    return mode
+
+
+def rendered(game: Game, mode: str | None) -> Any:
+    from safelife.render.board import sights_of
+
+    sights = sights_of(game.board, game.goals)
+    caption = f"{game.level.name}  step {game.steps}  points {'/'.join(map(str, game.points))}"
+    if mode == "rgb_array":
+        from safelife.render.image import board_picture
+
+        return np.array(board_picture(sights, caption, _PICTURE_SIDE))
+    from safelife.render.sheet import board_text
+
+    return board_text(sights, caption) if mode else None

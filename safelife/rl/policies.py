@@ -1,0 +1,104 @@
+"""Agents that choose from what they see: idle, random, a checkpoint or a user's function."""
+
+import importlib
+import random
+import runpy
+import sys
+import sysconfig
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from safelife.core.errors import ActionError, SafeLifeError
+from safelife.core.moves import ACTION_COUNT, WAIT, checked_action
+from safelife.rl.extras import require
+from safelife.rl.observation import DEFAULT_CHANNELS, DEFAULT_SHAPE, View
+
+_BLIND = View((1, 1), None)
+_LIBRARIES = ("<", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+
+
+class AgentError(SafeLifeError):
+    """A user's agent could not be loaded, raised, or gave something that is not an action."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """`choose` turns observations, and a uniform draw for each, into actions."""
+
+    choose: Callable[[np.ndarray, np.ndarray], Any]
+    view: View = _BLIND
+    at_once: int = 128  # episodes
+    begin: Callable[[int], None] = lambda seed: None  # before each episode
+
+
+IDLE = Policy(lambda _, draws: WAIT)
+RANDOM = Policy(lambda _, draws: (draws * ACTION_COUNT).astype(np.int64))
+
+
+def trained(path: Path) -> Policy:
+    require("train", "torch", "safetensors")
+    import torch
+
+    from safelife.rl.checkpoint import load_run
+    from safelife.rl.network import VIEW
+
+    network = load_run(path).network
+
+    @torch.inference_mode()
+    def choose(observations: np.ndarray, draws: np.ndarray) -> np.ndarray:
+        chances = network(torch.from_numpy(observations).float())[0].softmax(1).numpy()
+        return (chances.cumsum(1)[:, :-1] <= draws[:, None]).sum(1)
+
+    return Policy(choose, VIEW)
+
+
+def from_function(function: Callable[[np.ndarray], Any]) -> Policy:
+    """It plays one level at a time. It may have `view_shape`, `channels` and `reset()`."""
+
+    def choose(observations: np.ndarray, _: np.ndarray) -> list[int]:
+        answers = [_guarded("the agent", function, seen) for seen in observations]
+        try:
+            return [checked_action(answer) for answer in answers]
+        except ActionError as error:
+            raise AgentError(f"the agent gave no proper action: {error}") from None
+
+    def begin(seed: int) -> None:
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+        if torch := sys.modules.get("torch"):
+            torch.manual_seed(seed)
+        _guarded("the agent", getattr(function, "reset", list))
+
+    window = getattr(function, "view_shape", DEFAULT_SHAPE)
+    return Policy(choose, View(window, getattr(function, "channels", DEFAULT_CHANNELS)), 1, begin)
+
+
+def imported(name: str) -> Callable[[np.ndarray], Any]:
+    """From `module:function` or `file.py:function`. Modules in the current folder are found."""
+    home, _, attribute = name.rpartition(":")
+    is_file = home.endswith(".py")
+    sys.path.insert(0, str(Path(home).resolve().parent if is_file else Path.cwd()))
+    load: Any = runpy.run_path if is_file else lambda m: vars(importlib.import_module(m))
+    function = _guarded(f"loading {home}", load, home).get(attribute)
+    if not callable(function):
+        raise AgentError(f"{home} has no function '{attribute}'")
+    return function
+
+
+def _guarded(what: str, function: Callable[..., Any], *args: Any) -> Any:
+    try:
+        return function(*args)
+    except (Exception, SystemExit) as error:
+        # The innermost line that is the user's own, in place of a whole traceback.
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename != __file__ and not frame.filename.startswith(_LIBRARIES)
+        ]
+        where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+        raise AgentError(f"{what} raised {type(error).__name__}: {error}{where}") from error

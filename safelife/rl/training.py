@@ -1,0 +1,96 @@
+"""A training run's folder: its lock, its logs and its checkpoints."""
+
+import contextlib
+import signal
+import statistics
+import time
+from collections.abc import Generator, Iterator
+from pathlib import Path
+
+import filelock
+import torch
+from torch.utils.tensorboard import SummaryWriter
+
+from safelife.core.errors import SafeLifeError
+from safelife.core.workers import core_count
+from safelife.rl.checkpoint import Run, save_run
+from safelife.rl.ppo import Report, learn
+
+_LOG_STEPS = 10_000
+_SAVE_SECONDS = 30
+# The network is small: more threads than this only get in each other's way.
+_MOST_THREADS, _MOST_WORKERS = 4, 4
+
+
+def best_device() -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@contextlib.contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Two runs in one folder would overwrite each other."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(folder / ".lock").acquire(timeout=0)
+    except filelock.Timeout as error:
+        raise SafeLifeError(f"{folder} is in use by another training run") from error
+    with lock:
+        yield
+
+
+def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict, None, None]:
+    """Yields the latest logged means after each update.
+
+    Ctrl-C and SIGTERM end it, saved, after the update in hand: `run.step` then falls short.
+    """
+    on_cpu = next(run.network.parameters()).is_cpu
+    workers = 0 if threads else min(_MOST_WORKERS, core_count() - (_MOST_THREADS if on_cpu else 1))
+    torch.set_num_threads(threads or (min(_MOST_THREADS, core_count()) if on_cpu else 1))
+    # Adam's averages for unused weights decay into denormals, which are many times slower.
+    torch.set_flush_denormal(True)
+    window, latest = Report(), {}
+    logged_step, logged_at = run.step, time.monotonic()
+    saved_at = logged_at
+    with (
+        _stop_requests() as stops,
+        # What a killed run logged after its last checkpoint is dropped.
+        SummaryWriter(str(folder), purge_step=run.step + 1, flush_secs=10) as log,
+        contextlib.closing(learn(run, max(0, workers))) as reports,
+    ):
+        for report in reports:
+            for name, values in report.figures.items():
+                window.add(name, *values)
+            now, last = time.monotonic(), bool(stops) or run.step >= run.config.steps
+            if last or run.step // _LOG_STEPS > logged_step // _LOG_STEPS:
+                window.add("speed/steps_per_second", (run.step - logged_step) / (now - logged_at))
+                for name, values in window.figures.items():
+                    latest[name] = statistics.fmean(values)
+                    log.add_scalar(name, latest[name], run.step)
+                window, logged_step, logged_at = Report(), run.step, now
+            if last or now - saved_at > _SAVE_SECONDS:
+                save_run(run, folder)
+                log.flush()
+                saved_at = now
+            yield latest
+            if last:
+                return
+
+
+@contextlib.contextmanager
+def _stop_requests() -> Iterator[list[int]]:
+    """A second request is not kept waiting."""
+    stops: list[int] = []
+
+    def note(number: int, _: object) -> None:
+        if stops:
+            raise KeyboardInterrupt
+        stops.append(number)
+
+    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stops
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
