@@ -10,6 +10,7 @@ import workloads as w
 
 from safelife import render_text, speedups
 from safelife.level_iterator import SafeLifeLevelIterator
+from safelife.safelife_env import SafeLifeEnv
 from safelife.safelife_game import SafeLifeGame
 from safelife.side_effects import side_effect_score
 
@@ -55,6 +56,31 @@ def generate(folder: Path) -> w.Figures:
     for preset, count in w.PRESETS.items():
         levels = SafeLifeLevelIterator(f"random/{preset}", num_workers=0, seed=1)
         figures[f"Generate a level: {preset}"] = (w.seconds_each(next, [levels] * count, 1), "s")
+    return figures
+
+
+def _env_step(levels: object, scored: bool, steps: int, repeats: int) -> tuple:
+    world = SafeLifeEnv(levels, view_shape=(25, 25), should_calculate_side_effects=scored)
+    world.reset()
+    actions = w.env_actions(steps)
+    return w.seconds_each(lambda a: world.step(a)[2] and world.reset(), actions, repeats), "s"
+
+
+def env(folder: Path) -> w.Figures:
+    return {
+        f"Environment step: {suite}": _env_step(
+            iter(games(folder, suite, 100)), False, w.ENV_STEPS, w.REPEATS
+        )
+        for suite in w.ENV_SUITES
+    }
+
+
+def end_to_end(folder: Path) -> w.Figures:
+    figures = {}
+    for preset in w.ENV_SUITES:
+        made = SafeLifeLevelIterator(f"random/{preset}", num_workers=0, seed=1)
+        levels = (SafeLifeGame.loaddata(game.serialize()) for game in made)
+        figures[f"End to end: {preset}"] = _env_step(levels, True, 10_000, 1)
     return figures
 
 

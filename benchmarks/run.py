@@ -7,6 +7,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import agents
 import click
 import screens
 import simulation
@@ -17,6 +18,9 @@ GROUPS = {
     "side-effects": simulation.side_effects,
     "generate": simulation.generate,
     "solve": simulation.solve,
+    "env": agents.env,
+    "end-to-end": agents.end_to_end,
+    "train": agents.train,
     "play": screens.play,
     "edit": screens.edit,
     "studio": screens.studio,

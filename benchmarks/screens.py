@@ -20,7 +20,6 @@ import safelife
 COMMAND = str(Path(sys.executable).with_name("safelife"))
 MOVE_KEYS = (b".", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D", b"w", b"d", b"s", b"a")
 SMALL, LARGE = (24, 80), (40, 100)
-_RSS_PER_MB = 1024  # memory figures need Linux
 _KEY_REPEAT_SECONDS = 1 / 30
 
 
@@ -114,7 +113,7 @@ def studio(folder: Path) -> w.Figures:
         report = subprocess.Popen(
             [COMMAND, "playtest", "prune-still-easy", *options], stdout=subprocess.DEVNULL
         )
-        peak = os.wait4(report.pid, 0)[2].ru_maxrss / _RSS_PER_MB
+        peak = os.wait4(report.pid, 0)[2].ru_maxrss / w.RSS_PER_MB
         name = f"Report on {count} levels with {workers} core(s)"
         figures |= {name: (time.perf_counter() - start, "s"), f"{name}: memory": (peak, "MB")}
     return figures
@@ -148,5 +147,5 @@ def memory(folder: Path) -> w.Figures:
         os.write(child.child_fd, b"\x0c")
         child.expect_exact("step 10000")
         status = Path(f"/proc/{child.pid}/status").read_text()
-    peak = int(status.partition("VmHWM:")[2].split()[0]) / _RSS_PER_MB
+    peak = int(status.partition("VmHWM:")[2].split()[0]) / w.RSS_PER_MB
     return {"Peak memory in 10,000 moves": (peak, "MB")}

@@ -15,6 +15,12 @@ SCORE_SUITES = ("prune-still", "prune-dynamic", "prune-spawn", "navigation")
 SCORE_LEVELS = 30
 PRESETS = {"append-still": 40, "prune-spawn": 40, "prune-dynamic": 16, "navigation": 10}
 PLAY_SUITES = ("append-still", "navigation")
+ENV_SUITES, ENV_STEPS = ("append-still", "navigation"), 5000
+RSS_PER_MB = 1024  # memory figures need Linux
+
+
+def env_actions(count: int) -> list:
+    return list(np.random.default_rng(0).integers(0, 9, count))
 
 
 def random_games() -> list[list[int]]:

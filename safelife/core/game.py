@@ -14,7 +14,13 @@ from safelife.core.errors import ActionError
 from safelife.core.level import Level
 from safelife.core.life import Physics, new_scratch
 from safelife.core.moves import WAIT, checked_action
-from safelife.core.points import available_points, cell_values, required_points
+from safelife.core.points import (
+    FLAT_SIZE,
+    available_points,
+    cell_values,
+    flattened,
+    required_points,
+)
 from safelife.core.step import step, update_exits
 from safelife.core.torus import Position
 
@@ -51,14 +57,14 @@ class Game:
         self._cells, self._goals = level.board.flatten(), level.goals.flatten()
         self._exits = np.flatnonzero(exit_mask(self._cells))
         self._scratch = new_scratch(self._shape)
-        self._tables = np.empty((len(level.agents), 72), np.int64)
+        self._tables = np.empty((len(level.agents), FLAT_SIZE), np.int64)
         self._agents = np.zeros((len(level.agents), len(fields.AGENT_FIELDS)), np.int64)
         available = []
         for who, agent in enumerate(level.agents):
             table = agent.points_table
             value = int(cell_values(level.board, level.goals, table).sum())
             available.append(available_points(level.board, level.goals, table))
-            self._tables[who] = table.reshape(-1)
+            self._tables[who] = flattened(table)
             row = self._agents[who]
             row[fields.PLACE] = agent.position[0] * self._shape[1] + agent.position[1]
             row[fields.START_VALUE] = value
@@ -145,22 +151,15 @@ class Game:
     def resumed(self, cells: Grid, goals: Grid, agents: NDArray[np.int64], steps: int) -> "Game":
         """This game, as the step kernel has carried it on in someone else's buffers."""
         later = self.copy()
-        later._cells[:], later._goals[:], later._agents[:], later.steps = (
-            cells,
-            goals,
-            agents,
-            steps,
-        )
+        later._cells[:], later._goals[:], later._agents[:] = cells, goals, agents
+        later.steps = steps
         return later
 
     def showing(self, frame: Level, steps: int) -> "Game":
         """This game as a recording shows it later. Agents are matched in reading order."""
         later = self.copy()
-        later._cells, later._goals, later.steps = (
-            frame.board.flatten(),
-            frame.goals.flatten(),
-            steps,
-        )
+        later._cells, later._goals = frame.board.flatten(), frame.goals.flatten()
+        later.steps = steps
         for who, (row, agent) in enumerate(zip(later._agents, self.level.agents, strict=True)):
             left = who >= len(frame.agents)
             value = cell_values(frame.board, frame.goals, agent.points_table).sum()

@@ -34,6 +34,7 @@ COUNT_MASK = 7  # counts of 8 and 9 wrap to 0 and 1, which are just as deadly
 
 # Rows of the scratch array.
 INFLUENCE, ONCE, TWICE, LUCKY, ROW_START = range(5)
+SPARE = ONCE  # free for other uses between generations
 LANES = 64
 
 

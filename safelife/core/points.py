@@ -4,6 +4,7 @@ import math
 from typing import TypeVar
 
 import numpy as np
+from numpy import uint16, uint64
 from numpy.typing import NDArray
 
 from safelife.core.cells import (
@@ -23,6 +24,7 @@ Cells = TypeVar("Cells", int, np.ndarray)
 EXIT_POINTS = 1
 DEAD = 8
 TABLE_SHAPE = (8, 9)
+FLAT_SIZE = math.prod(TABLE_SHAPE) + 1
 
 # A row for each goal colour; a column for each colour of life, then one for a dead cell.
 DEFAULT_TABLE = np.array(
@@ -55,11 +57,24 @@ def table_index(cell: Cells, goal: Cells) -> Cells:
     return (goal >> COLOR_SHIFT & 7) * (DEAD + 1) + column
 
 
+def flattened(table: Table) -> Table:
+    """As kernels take it: with one more entry, for scenery."""
+    return np.append(table, 0)
+
+
 @inline
-def board_value(cells: Grid, goals: Grid, flat_table: Table) -> int:
+def flat_index(cell: int, goal: int) -> uint16:
+    return uint16(table_index(cell, goal)) if counts(cell) else uint16(FLAT_SIZE - 1)
+
+
+@inline
+def board_value(cells: Grid, goals: Grid, flat_table: Table, spare: Grid) -> int:
+    # In two passes, because the first can use vector instructions and the second cannot.
+    for i in range(uint64(cells.size)):
+        spare[i] = flat_index(cells[i], goals[i])
     value = 0
-    for i in range(cells.size):
-        value += flat_table[np.uint16(table_index(cells[i], goals[i]))] * counts(cells[i])
+    for i in range(uint64(cells.size)):
+        value += flat_table[spare[i]]
     return value
 
 

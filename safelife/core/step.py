@@ -17,7 +17,7 @@ from safelife.core.actions import (
 )
 from safelife.core.cells import EXIT, FROZEN, RED, Grid
 from safelife.core.jit import inline, kernel
-from safelife.core.life import Physics, next_generation
+from safelife.core.life import SPARE, Physics, next_generation
 from safelife.core.points import EXIT_POINTS, Table, board_value
 
 Indices = NDArray[np.int64]
@@ -67,5 +67,6 @@ def step(
     for who in range(len(agents)):
         agent = agents[who]
         bonus = EXIT_POINTS if agent[STATUS] == EXITED else 0
-        agent[POINTS] = board_value(cells, goals, flat_tables[who]) - agent[START_VALUE] + bonus
+        value = board_value(cells, goals, flat_tables[who], scratch[SPARE])
+        agent[POINTS] = value - agent[START_VALUE] + bonus
     update_exits(cells, agents, exits)

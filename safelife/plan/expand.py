@@ -21,9 +21,9 @@ from safelife.core.cells import (
 )
 from safelife.core.chance import mix
 from safelife.core.jit import inline, kernel
-from safelife.core.life import Physics, next_generation
+from safelife.core.life import SPARE, Physics, next_generation
 from safelife.core.moves import ACTION_COUNT, MOVE, TOGGLE, WAIT
-from safelife.core.points import board_value
+from safelife.core.points import board_value, flat_index
 from safelife.core.step import step
 from safelife.core.torus import OFFSETS, neighbor
 
@@ -153,7 +153,8 @@ def _judge(
             unrest + uint16(drift if steady & (uint16(older[i] & _LIFE_MASK) != churning) else 0)
         )
         spawners = uint32(spawners + uint16(last[i] & SPAWNING != 0))
-    into[FUTURE_POINTS] = board_value(last, moment.goals, world.tables[world.who])
+    spare = memory.scratch[SPARE]
+    into[FUTURE_POINTS] = board_value(last, moment.goals, world.tables[world.who], spare)
     into[HARM] = harm / 2 + 2 * max(0.0, world.spawners - float(spawners))
     into[LITTER], into[UNREST] = litter, unrest
 
@@ -163,7 +164,7 @@ def _nearest_task(world: World, moment: Moment, cells: Grid, place: int) -> int:
     nearest, distances = 255, world.task_distances[place]
     for k in range(world.tasks.size):
         i = world.tasks[k]
-        value = board_value(cells[i : i + 1], moment.goals[i : i + 1], world.tables[world.who])
+        value = world.tables[world.who, flat_index(cells[i], moment.goals[i])]
         if value <= world.task_values[k]:
             nearest = min(nearest, int(distances[k]))
     return nearest

@@ -12,6 +12,7 @@ from safelife.core.errors import LevelError
 from safelife.core.game import Game
 from safelife.core.jit import inline, kernel
 from safelife.core.life import Physics, mark_rows, new_scratch, next_generation
+from safelife.core.points import FLAT_SIZE
 from safelife.core.step import Indices, goal_draw, step
 from safelife.rl.aids import MOVEMENT_PERIOD, impact, movement
 from safelife.rl.observation import Bytes, View, appearances, observe
@@ -54,7 +55,7 @@ class Batch:
         self._slots = np.zeros((count, len(_SLOT_FIELDS)), np.int64)
         self._grids = np.zeros((count, 3, 0), np.uint16)
         self._agents = np.zeros((count, agents, TRAIL + MOVEMENT_PERIOD), np.int64)
-        self._tables = np.zeros((count, agents, 72), np.int64)
+        self._tables = np.zeros((count, agents, FLAT_SIZE), np.int64)
         self._exits = np.zeros((count, 0), np.int64)
         self._scratch = np.zeros((min(threads, count), 5, 0), np.uint16)
         self._connect()
