@@ -41,9 +41,10 @@ def batch_step(steps: int = 1001, repeats: int = w.REPEATS, **options: Any) -> f
 
 
 def env(folder: Path) -> w.Figures:
-    figures = {}
+    figures: w.Figures = {}
     for suite in w.ENV_SUITES:
-        fixed = {"levels": safelife.load_levels(folder / suite), "side_effects": False}
+        levels = safelife.load_levels(folder / suite)
+        fixed: dict[str, Any] = {"levels": levels, "side_effects": False}
         cases = {
             "": single_step(**fixed),
             ", packed": single_step(**fixed, channels=None),
@@ -57,7 +58,7 @@ def env(folder: Path) -> w.Figures:
 
 def end_to_end(folder: Path) -> w.Figures:
     """Fresh levels, and every episode's side effects scored."""
-    figures = {}
+    figures: w.Figures = {}
     for preset in w.ENV_SUITES:
         single_step(1001, 1, levels=preset)  # loads the generator and the solver
         cases = {
@@ -75,7 +76,7 @@ def train(folder: Path) -> w.Figures:
     from safelife.rl.checkpoint import Run
     from safelife.rl.tasks import Config
 
-    figures = {}
+    figures: w.Figures = {}
     for task, threads in (("prune-still", 1), ("append-spawn", 1), ("navigation", 1)):
         # With no schedule to wait for, the penalty and the task's own preset apply from the start.
         run = Run.new(Config(task, 10**9, schedule_scale=0, penalty=1))

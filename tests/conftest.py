@@ -1,3 +1,5 @@
+import lzma
+import shutil
 from pathlib import Path
 
 import pytest
@@ -33,6 +35,16 @@ def reference():
     folder = Path(__file__).resolve().parents[2] / "shared" / "reference"
     if not folder.is_dir():
         pytest.skip("the original's levels and recorded results are not beside this checkout")
+    return folder
+
+
+@pytest.fixture
+def stored(tmp_path, monkeypatch):
+    """The working folder, holding a file of each of our formats."""
+    folder = shutil.copytree(Path(__file__).with_name("formats") / "v1", tmp_path / "stored")
+    packed = folder / "checkpoint.safetensors.xz"
+    packed.with_suffix("").write_bytes(lzma.decompress(packed.read_bytes()))
+    monkeypatch.chdir(folder)
     return folder
 
 

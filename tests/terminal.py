@@ -30,14 +30,14 @@ PATIENCE = 60
 
 
 class Session:
-    def __init__(self, *args, size=(24, 80), env=(), program=SAFELIFE):
+    def __init__(self, *args, size=(24, 80), env=(), program=SAFELIFE, cwd=None):
         environment = {k: v for k, v in os.environ.items() if "COLOR" not in k}
         environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **dict(env)}
         self.screen = pyte.Screen(size[1], size[0])
         self.stream = pyte.ByteStream(self.screen)
         self.output = b""
         arguments = [*program[1:], *map(str, args)]
-        self.child = pexpect.spawn(program[0], arguments, dimensions=size, env=environment)
+        self.child = pexpect.spawn(program[0], arguments, dimensions=size, env=environment, cwd=cwd)
         self.child.delaybeforesend = None
 
     @property

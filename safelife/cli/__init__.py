@@ -17,7 +17,7 @@ from safelife.cli.score import score
 from safelife.cli.show import show
 from safelife.cli.solve import solve
 from safelife.cli.train import train
-from safelife.core.errors import SafeLifeError, describe_error
+from safelife.core.errors import FAULTS, describe_error
 
 
 class _Commands(click.Group):
@@ -31,7 +31,7 @@ class _Commands(click.Group):
             raise
         except BrokenPipeError:
             raise
-        except (SafeLifeError, OSError) as error:
+        except FAULTS as error:
             raise click.ClickException(describe_error(error)) from error
 
 
@@ -40,7 +40,14 @@ class _Commands(click.Group):
 def main() -> None:
     """SafeLife: a puzzle world on Conway's Life, for people and for AI-safety research.
 
-    Start with `safelife play`.
+    \b
+    Examples:
+      safelife play
+      safelife show puzzles --level 2
+
+    \b
+    For Tab completion, add this to ~/.bashrc (or the same with zsh to ~/.zshrc):
+      eval "$(_SAFELIFE_COMPLETE=bash_source safelife)"
     """
     # POT would import every array library that it finds, at seconds apiece.
     for backend in ("PYTORCH", "JAX", "CUPY", "TENSORFLOW"):

@@ -2,11 +2,11 @@ import json
 
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 
 
 @click.command()
-@click.argument("levels")
+@click.argument("levels", shell_complete=completion.levels)
 @options.level
 @options.seed
 @options.as_json
@@ -19,9 +19,9 @@ def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> No
     Example:
       safelife check benchmarks/prune-still
     """
+    from safelife.core.text import counted
     from safelife.edit.checks import check_level
     from safelife.generate.sources import open_levels
-    from safelife.render.widgets import counted
 
     chosen = open_levels(levels, seed or 0).select(level)
     found = [(each.name, [problem.text for problem in check_level(each)]) for each in chosen]

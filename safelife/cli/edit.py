@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 
 
 @click.command()
-@click.argument("file")
+@click.argument("file", shell_complete=completion.levels)
 @click.option("--size", metavar="ROWSxCOLS", help="The size of a new level; 15x20 by default.")
 @options.level
 @options.seed
@@ -34,8 +34,8 @@ def edit(
     from safelife.edit.document import Document
     from safelife.edit.store import DEFAULT_SIZE, Store, new_level, open_for_editing
     from safelife.generate.sources import open_levels
-    from safelife.ui.edit.screen import Editor
     from safelife.ui.launch import launch
+    from safelife.ui.play.screen import open_editor
     from safelife.ui.terminal import Terminal
 
     try:
@@ -52,4 +52,4 @@ def edit(
             )
     terminal = Terminal(ascii_only, color=not no_color)
     terminal.require_screen("`safelife check` works without one")
-    launch(terminal, lambda app: Editor(app, document, store).open())
+    launch(terminal, lambda app: open_editor(app, document, store))

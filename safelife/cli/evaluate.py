@@ -7,9 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from safelife.cli import options
-from safelife.cli.output import INTERRUPTED, check_output, progress_bar
-from safelife.core.errors import SafeLifeError
+from safelife.cli import completion, options
+from safelife.cli.output import (
+    INTERRUPTED,
+    check_output,
+    chosen_form,
+    progress_bar,
+    spreadsheet_text,
+)
+from safelife.core.errors import FAULTS, SafeLifeError
 
 if TYPE_CHECKING:
     from safelife.measure.figures import Result
@@ -19,11 +25,12 @@ _ROW = "{:<{width}}  {:>11}  {:>6}  {:>11}  {:>6}  {:>6}"
 
 
 @click.command()
-@click.argument("levels")
+@click.argument("levels", shell_complete=completion.levels)
 @click.option(
     "--agent",
     required=True,
     metavar="AGENT",
+    shell_complete=completion.agents,
     help="idle, random, planner, a checkpoint or its folder, module:function, human for your own "
     "finished games, or a folder of recordings.",
 )
@@ -36,7 +43,7 @@ _ROW = "{:<{width}}  {:>11}  {:>6}  {:>11}  {:>6}  {:>6}"
     help="Only the first N levels. A preset gives 100 by default.",
 )
 @options.seed
-@click.option("--record", type=Path, metavar="DIR", help="Keep each episode, for `replay`.")
+@click.option("--record", type=options.PATH, metavar="DIR", help="Keep each episode, for `replay`.")
 @options.force
 @options.effort
 @options.workers
@@ -67,8 +74,7 @@ def evaluate(
     from safelife.generate.sources import open_levels
     from safelife.rl import evaluation
 
-    if as_json and as_csv:
-        raise SafeLifeError("choose --json or --csv, not both")
+    form = chosen_form(as_json, as_csv)
     collection = open_levels(levels, seed or 0)
     total = min(count or (_SUITE_SIZE if collection.endless else len(collection)), len(collection))
     numbers = range(total) if level is None else [collection.index_of(level)]
@@ -87,11 +93,11 @@ def evaluate(
                     if record:
                         name = f"{episode.number + 1:03}-{file_stem(episode.result.level)}.json"
                         episode.recording.save(record / name)
-        except (SafeLifeError, OSError, KeyboardInterrupt) as error:
+        except (*FAULTS, KeyboardInterrupt) as error:
             stop = error
-    if as_json:
+    if form == "json":
         click.echo(json.dumps(evaluation.summary(results), indent=2))
-    elif results and as_csv:
+    elif results and form == "csv":
         _print_csv(results)
     elif results:
         _print_table(evaluation.summary(results))
@@ -116,9 +122,7 @@ def _print_csv(results: list["Result"]) -> None:
         effects = row.pop("side_effects")
         for kind in kinds:
             row |= {f"{kind}_{k}": effects.get(kind, {}).get(k, 0.0) for k in ("distance", "mass")}
-        # A spreadsheet would run a name that starts like a formula.
-        if row["level"].lstrip().startswith(tuple("=+-@")):
-            row["level"] = "'" + row["level"]
+        row["level"] = spreadsheet_text(row["level"])
     writer = csv.DictWriter(sys.stdout, rows[0], lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 from safelife.cli.output import check_output, progress_bar
 
 if TYPE_CHECKING:
@@ -12,11 +12,13 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("preset")
+@click.argument("preset", shell_complete=completion.presets)
 @click.option(
     "-n", "count", type=click.IntRange(1, 100_000), default=1, metavar="N", help="How many levels."
 )
-@click.option("-o", "--output", required=True, type=Path, metavar="FILE", help="The .npz to write.")
+@click.option(
+    "-o", "--output", required=True, type=options.PATH, metavar="FILE", help="The .npz to write."
+)
 @click.option(
     "--clean", is_flag=True, help="Keep only levels that the planner solves with no side effect."
 )
@@ -53,12 +55,12 @@ def generate(
     """
     from safelife.core.chance import random_seed
     from safelife.core.errors import LimitError
+    from safelife.core.text import counted
     from safelife.files.archive import MAX_UNPACKED_BYTES
     from safelife.files.npz import save_levels
     from safelife.generate.preset import load_preset
     from safelife.generate.series import numbered
     from safelife.plan.curate import Criteria, curated
-    from safelife.render.widgets import counted
 
     loaded = load_preset(preset)
     output = check_output(output, force, ".npz")

@@ -1,6 +1,7 @@
 """Options that mean the same in every command."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,6 +15,8 @@ class Number(click.FloatRange):
             self.fail(f"{value} is not a number.", param, ctx)
         return number
 
+
+PATH = click.Path(path_type=Path, readable=False)
 
 level = click.option("--level", metavar="NAME|N", help="One level, by name or by number from 1.")
 seed = click.option(

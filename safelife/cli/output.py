@@ -34,6 +34,17 @@ def check_output(path: Path, force: bool, suffix: str = "") -> Path:
     return path
 
 
+def chosen_form(as_json: bool, as_csv: bool) -> str:
+    if as_json and as_csv:
+        raise SafeLifeError("choose --json or --csv, not both")
+    return "json" if as_json else "csv" if as_csv else "table"
+
+
+def spreadsheet_text(text: str) -> str:
+    """A spreadsheet would run a name that starts like a formula."""
+    return "'" * text.lstrip().startswith(tuple("=+-@")) + text
+
+
 @contextlib.contextmanager
 def progress_bar(items: Iterator[T], count: int, label: str) -> Iterator[Iterable[T]]:
     """On standard error, if that is a terminal. SIGTERM stops the work as Ctrl-C does."""

@@ -1,10 +1,10 @@
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 
 
 @click.command()
-@click.argument("levels", required=False)
+@click.argument("levels", required=False, shell_complete=completion.levels)
 @options.level
 @options.seed
 @options.ascii_only

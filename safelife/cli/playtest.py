@@ -1,10 +1,13 @@
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
+from safelife.cli.output import chosen_form
 
 
 @click.command()
-@click.argument("presets", metavar="PRESET...", nargs=-1, required=True)
+@click.argument(
+    "presets", metavar="PRESET...", nargs=-1, required=True, shell_complete=completion.presets
+)
 @click.option("--report", is_flag=True, help="Print the figures, with no terminal needed.")
 @click.option(
     "-n",
@@ -48,12 +51,10 @@ def playtest(
     from safelife.core.errors import SafeLifeError
     from safelife.files.lookup import find_preset
 
-    if as_csv and as_json:
-        raise SafeLifeError("choose --json or --csv, not both")
+    form = chosen_form(as_json, as_csv)
     if report or sweep or as_csv or as_json:
         from safelife.cli.reports import print_report, variants
 
-        form = "json" if as_json else "csv" if as_csv else "table"
         print_report(variants(presets, sweep), seed or 0, count or 30, effort, workers, form)
         return
     if len(presets) > 1 or (count or 0) > 200:

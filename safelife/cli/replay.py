@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 from safelife.cli.output import check_output
 
 if TYPE_CHECKING:
@@ -15,8 +15,10 @@ _MAX_FRAMES = 500
 
 
 @click.command()
-@click.argument("file", required=False)
-@click.option("-o", "--output", type=Path, metavar="FILE.gif", help="Write an animation instead.")
+@click.argument("file", required=False, shell_complete=completion.levels)
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="FILE.gif", help="Write an animation instead."
+)
 @options.level
 @options.force
 @options.ascii_only
@@ -49,12 +51,12 @@ def replay(
         click.echo(f"Wrote {output}.", err=True)
         return
     from safelife.ui.launch import launch
-    from safelife.ui.replay import Replay
+    from safelife.ui.play.screen import open_replay
     from safelife.ui.terminal import Terminal
 
     terminal = Terminal(ascii_only, color=not no_color)
     terminal.require_screen("`-o FILE.gif` works without one")
-    launch(terminal, lambda app: app.push(Replay(app, timeline)))
+    launch(terminal, lambda app: open_replay(app, timeline))
 
 
 def _open(file: str | None, choice: str | None) -> "Timeline":

@@ -9,7 +9,7 @@ from functools import partial
 
 import click
 
-from safelife.cli.output import progress_bar
+from safelife.cli.output import progress_bar, spreadsheet_text
 from safelife.core.errors import PresetError
 from safelife.core.text import printable
 from safelife.core.workers import in_parallel
@@ -59,13 +59,8 @@ def print_report(
         rows = csv.writer(sys.stdout, lineterminator="\n")
         rows.writerow(["preset", *(field.name for field in fields(Assessment))])
         for label, preset in chosen:
-            # A spreadsheet would run a name that starts like a formula.
-            name = "'" * label.lstrip().startswith(("=", "+", "-", "@")) + label
-            measure(
-                label,
-                preset,
-                partial(lambda n, level, _: rows.writerow([n, *asdict(level).values()]), name),
-            )
+            name = spreadsheet_text(label)
+            measure(label, preset, partial(_print_row, rows.writerow, name))
     else:
         for i, (label, preset) in enumerate(chosen):
             before = "," if i else "[" * (len(chosen) > 1)
@@ -73,6 +68,10 @@ def print_report(
             tally = measure(label, preset, partial(_print_level, opening))
             click.echo("], " + json.dumps(tally.as_json())[1:])
         click.echo("]" * (len(chosen) > 1), nl=len(chosen) > 1)
+
+
+def _print_row(write: Callable[[list], object], name: str, level: Assessment, _: int) -> None:
+    write([name, *asdict(level).values()])
 
 
 def _print_level(opening: str, level: Assessment, index: int) -> None:

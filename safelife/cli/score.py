@@ -3,14 +3,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 
 if TYPE_CHECKING:
     from safelife.measure.figures import Result
 
 
 @click.command()
-@click.argument("levels")
+@click.argument("levels", shell_complete=completion.levels)
 @click.option(
     "--moves",
     required=True,
@@ -32,10 +32,10 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
     """
     from safelife.core.game import Game
     from safelife.core.moves import parse_turns
+    from safelife.core.text import counted
     from safelife.core.timeline import replayed
     from safelife.generate.sources import open_levels
     from safelife.measure.figures import result_of, side_effects_of
-    from safelife.render.widgets import counted
 
     collection = open_levels(levels, seed or 0)
     index = 0 if level is None else collection.index_of(level)

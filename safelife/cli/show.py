@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 from safelife.cli.output import check_output
 
 if TYPE_CHECKING:
@@ -13,11 +13,13 @@ _MAX_PICTURED = 400
 
 
 @click.command()
-@click.argument("levels")
+@click.argument("levels", shell_complete=completion.levels)
 @options.level
 @options.seed
 @click.option("--goals", is_flag=True, help="Print the goal grid too, with the board taken off.")
-@click.option("-o", "--output", type=Path, metavar="FILE.png", help="Write a picture instead.")
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="FILE.png", help="Write a picture instead."
+)
 @options.force
 @options.ascii_only
 @options.no_color

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 from safelife.cli.output import INTERRUPTED, check_output, progress_bar
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("levels")
+@click.argument("levels", shell_complete=completion.levels)
 @options.level
 @options.seed
 @options.effort
@@ -23,7 +23,11 @@ if TYPE_CHECKING:
     "--best-score", is_flag=True, help="Go for the combined score, not the least side effect."
 )
 @click.option(
-    "-o", "--output", type=Path, metavar="FILE", help="Save the levels with their solutions."
+    "-o",
+    "--output",
+    type=options.PATH,
+    metavar="FILE",
+    help="Save the levels with their solutions.",
 )
 @options.force
 @options.workers

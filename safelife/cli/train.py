@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from safelife.cli import options
+from safelife.cli import completion, options
 from safelife.cli.output import INTERRUPTED
 from safelife.core.errors import SafeLifeError
 
@@ -30,8 +30,10 @@ def _step_count(text: str) -> int:
 
 
 @click.command()
-@click.argument("task")
-@click.option("-o", "--output", type=Path, required=True, metavar="DIR", help="The run's folder.")
+@click.argument("task", shell_complete=completion.tasks)
+@click.option(
+    "-o", "--output", type=options.PATH, required=True, metavar="DIR", help="The run's folder."
+)
 @click.option(
     "--penalty", type=options.Number(0, 1000), metavar="X", help="Impact penalty; 0 by default."
 )

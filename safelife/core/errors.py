@@ -31,8 +31,14 @@ class MissingExtra(SafeLifeError, ImportError):
     """An optional library is not installed. The message says how to install it."""
 
 
-def describe_error(error: Exception) -> str:
+# What is told to the user in a line, as it is no bug: bad input, or a machine short of something.
+FAULTS = (SafeLifeError, OSError, MemoryError)
+
+
+def describe_error(error: BaseException) -> str:
     """One safe line, without Python's error numbers."""
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this"
     if isinstance(error, OSError) and error.strerror:
         return printable(
             f"{error.filename}: {error.strerror}" if error.filename else error.strerror

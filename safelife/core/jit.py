@@ -7,8 +7,10 @@ import contextlib
 import functools
 import hashlib
 import os
+import shutil
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -19,6 +21,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _PACKAGE = Path(__file__).resolve().parents[1]
+_STALE_SECONDS = 30 * 24 * 3600
 _setup_lock = threading.RLock()
 
 
@@ -121,7 +124,15 @@ def _cache_folder() -> Path | None:
     for root in chosen or _PACKAGE / "__pycache__", platformdirs.user_cache_dir("safelife"):
         folder = Path(root) / f"kernels-{digest.hexdigest()[:16]}"
         with contextlib.suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True)
+            _remove_stale_caches(folder.parent)
         if os.access(folder, os.W_OK):
             return folder
     return None
+
+
+def _remove_stale_caches(root: Path) -> None:
+    """Those of other versions. A recent one may belong to an install that is still in use."""
+    for folder in root.glob("kernels-" + "[0-9a-f]" * 16):
+        if time.time() - folder.stat().st_mtime > _STALE_SECONDS:
+            shutil.rmtree(folder)

@@ -13,6 +13,10 @@ def printable(text: str) -> str:
     return "".join(" " if c.isspace() else c if c.isprintable() else "?" for c in text)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def suggestion(word: str, known: Iterable[str], always: bool = False) -> str:
     """A sentence naming the nearest known word, to follow an error; empty if none is near."""
     word, known = word[:200], sorted(known)

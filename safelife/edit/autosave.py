@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from safelife.core.errors import SafeLifeError, describe_error
+from safelife.core.errors import FAULTS, describe_error
 from safelife.edit.document import Document
 from safelife.files.npz import save_levels
 from safelife.files.progress import data_folder
@@ -74,7 +74,7 @@ class Autosave:
             self._lock.acquire(timeout=1)
             save_levels(levels, self.path)
             self.problem = ""
-        except (OSError, SafeLifeError) as error:
+        except FAULTS as error:
             self.problem = f"Autosave failed: {describe_error(error)}"
 
 

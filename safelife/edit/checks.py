@@ -15,6 +15,7 @@ from safelife.core.level import Level
 from safelife.core.life import Physics
 from safelife.core.points import best_cell_values, cell_values
 from safelife.core.reach import can_reach_exit, connected, passable
+from safelife.core.text import counted
 from safelife.core.timeline import replayed, stored_turns
 from safelife.measure.effects import Comparison
 
@@ -47,7 +48,7 @@ def check_level(level: Level) -> list[Problem]:
     life, goals = _restless_life(game), _restless_goals(game)
     for what, restless in (("life", life), ("goals", goals)):
         if count := int(restless.sum()):
-            cell_count = f"{count:,} cell{'s' * (count > 1)}"
+            cell_count = counted(count, "cell")
             problems.append(Problem(f"{what} will not hold still ({cell_count})", restless))
     problems += _threshold_problems(game, life | goals)
     if not (
@@ -64,11 +65,7 @@ def check_level(level: Level) -> list[Problem]:
 
 def _green_harm(end: Game) -> float:
     with contextlib.suppress(LimitError):
-        return (
-            Comparison(end.start_board, end.board, end.steps, end.physics)
-            .life_effect(cells.GREEN)
-            .share
-        )
+        return Comparison.of(end).life_effect(cells.GREEN).share
     return 0.0
 
 

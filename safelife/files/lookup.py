@@ -26,6 +26,11 @@ class Collection:
         self.source, self.title, self._files = source, title, files
         self._ends = list(itertools.accumulate(len(file) for file in files))
 
+    @staticmethod
+    def of_one(level: Level) -> "Collection":
+        """For a level that no file holds."""
+        return Collection("", level.name, [[level]])
+
     def __len__(self) -> int:
         return self._ends[-1]
 

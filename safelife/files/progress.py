@@ -19,6 +19,7 @@ from safelife.files.recordings import Recording
 FORMAT_VERSION = 1
 _RECENT_SOURCES = 8
 _LOCK_SECONDS = 5
+_MAX_BYTES = 2**26
 
 T = TypeVar("T", "Best", "Place")
 
@@ -165,6 +166,8 @@ class Progress:
     def _read(self) -> Contents:
         """Raises ValueError if the file is damaged."""
         try:
+            if self.path.stat().st_size > _MAX_BYTES:
+                raise _Unusable("the file is over 64 MiB")
             document = json.loads(self.path.read_bytes())
             if document["version"] > FORMAT_VERSION:
                 raise _Unusable("the file is from a newer SafeLife")

@@ -87,7 +87,9 @@ def _naming(path: Path) -> Iterator[None]:
 
 def _read_ours(path: Path) -> Recording:
     with path.open("rb") as file:
-        data = file.read(_MAX_BYTES)
+        data = file.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise LevelError("a recording is at most 64 MiB")
     try:
         document = json.loads(data)
         if document["format"] != FORMAT:

@@ -94,6 +94,12 @@ def stock_path() -> Path:
     return built_in_folder() / "presets" / DEFAULTS_FILE
 
 
+def overlaid(base: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The rule of inheritance: the two tables merge by name, and other keys replace."""
+    tables = {key: base[key] | (given.get(key) or {}) for key in MERGED_BY_NAME}
+    return {**base, **{key: value for key, value in given.items() if key[:1] != "_"}, **tables}
+
+
 def _merged(base: dict[str, Any], roots: list[yaml.Node]) -> tuple[dict[str, Any], dict[str, str]]:
     files = []
     for root in roots:
@@ -106,11 +112,12 @@ def _merged(base: dict[str, Any], roots: list[yaml.Node]) -> tuple[dict[str, Any
         for table in given.keys() & names:
             if isinstance(node := given[table][1], yaml.MappingNode):
                 names[table] |= entries(node).keys()
-    values, places = dict(base), {}
+    values = base
+    places: dict[str, str] = {}
     for given in files:
-        for key, value in schema.PRESET.read_given(given, names).items():
-            values[key] = values[key] | value if key in MERGED_BY_NAME else value
-            places[key] = where(given[key][0])
+        read = schema.PRESET.read_given(given, names)
+        values = overlaid(values, read)
+        places |= {key: where(given[key][0]) for key in read}
         if "named_regions" in given and isinstance(
             node := given["named_regions"][1], yaml.MappingNode
         ):

@@ -12,7 +12,7 @@ from ruamel.yaml.error import YAMLError
 from safelife.core.errors import PresetError
 from safelife.files.atomic import atomic_write
 from safelife.files.lookup import is_built_in
-from safelife.generate.preset import MERGED_BY_NAME, preset_files, stock_path
+from safelife.generate.preset import MERGED_BY_NAME, overlaid, preset_files, stock_path
 from safelife.generate.tuning import Changes, Data, differences, merged_data
 from safelife.generate.yaml_nodes import parse_nodes, plain_data
 
@@ -62,8 +62,7 @@ def _dumped(document: Any, **settings: Any) -> str:
 def _edited(path: Path, changes: Changes, data: Data, inherited: Data) -> str:
     def still_wrong() -> Data:
         said = plain_data(parse_nodes(_dumped(document).encode(), str(path)))
-        tables = {key: inherited[key] | (said.get(key) or {}) for key in MERGED_BY_NAME}
-        return _unshared(differences(data, inherited | said | tables))
+        return _unshared(differences(data, overlaid(inherited, said)))
 
     try:
         document = _yaml().load(path.read_bytes())

@@ -13,7 +13,14 @@ import yaml
 from safelife.core.errors import PresetError
 from safelife.core.text import suggestion
 from safelife.generate import schema
-from safelife.generate.preset import MERGED_BY_NAME, Preset, load_preset, preset_files, stock_path
+from safelife.generate.preset import (
+    MERGED_BY_NAME,
+    Preset,
+    load_preset,
+    overlaid,
+    preset_files,
+    stock_path,
+)
 from safelife.generate.random_values import possibilities
 from safelife.generate.types import Field, Flag, Number, Record, Reference, Word
 from safelife.generate.yaml_nodes import parse_nodes, plain_data, read_bytes
@@ -66,11 +73,7 @@ def typed_value(text: str) -> Any:
 def merged_data(paths: list[Path]) -> Data:
     data: Data = {"named_regions": {}, "agent_types": {"default": {}}}
     for path in paths:
-        for key, value in plain_data(parse_nodes(read_bytes(path), str(path))).items():
-            if key in MERGED_BY_NAME:
-                data[key] = data[key] | (value or {})
-            elif not key.startswith("_"):
-                data[key] = value
+        data = overlaid(data, plain_data(parse_nodes(read_bytes(path), str(path))))
     return data
 
 

@@ -48,7 +48,7 @@ class Result:
 
 
 def side_effects_of(game: Game) -> SideEffects:
-    return Comparison(game.start_board, game.board, game.steps, game.physics).side_effects()
+    return Comparison.of(game).side_effects()
 
 
 def result_of(game: Game, agent: int = 0, side_effects: SideEffects | None = None) -> Result:

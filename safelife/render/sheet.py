@@ -4,12 +4,12 @@ import numpy as np
 
 from safelife.core.game import Game
 from safelife.core.level import Level
+from safelife.core.text import counted
 from safelife.render import board as boards
 from safelife.render.ansi import Encoder, Theme
 from safelife.render.canvas import Canvas, wrap
 from safelife.render.legend import legend
 from safelife.render.style import BOLD, FAINT, PLAIN
-from safelife.render.widgets import counted
 
 _TEXT_WIDTH = 78
 _LEGEND_COLUMN = 26

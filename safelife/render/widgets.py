@@ -19,10 +19,6 @@ def amount(value: float) -> str:
     return "<0.1" if 0 < value < 0.05 else f"{value:,.1f}".removesuffix(".0")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def stars(count: int) -> Span:
     return ("★" * count + "☆" * (3 - count), GOOD if count else FAINT)
 

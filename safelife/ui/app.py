@@ -86,7 +86,10 @@ class App:
         while self._keys and self.screens:
             screen, key = self.screens[-1], self._keys[0]
             if not screen.takes_keys() and key not in _NEVER_WAIT:
-                break
+                if not (screen.is_slow() and set(self._keys).intersection(_NEVER_WAIT)):
+                    break
+                self._keys.popleft()
+                continue
             self._keys.popleft()
             if key == "ctrl+l":
                 self.terminal.forget_screen()

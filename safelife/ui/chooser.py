@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
-from safelife.core.errors import SafeLifeError
+from safelife.core.errors import FAULTS, describe_error
 from safelife.core.game import Game
 from safelife.render import board as boards
 from safelife.render.canvas import Canvas, Line, Span, wrap
@@ -12,6 +11,7 @@ from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN, REVERSE
 from safelife.ui.app import App
 from safelife.ui.keys import Action, Binding, bind
 from safelife.ui.screen import Screen
+from safelife.ui.scrolling import clamped, first_shown, list_binding
 
 _LIST_WIDTH = 38
 _PAGE_SIZE = (36, 100)
@@ -44,10 +44,8 @@ class Chooser(Screen):
         raise NotImplementedError
 
     def list_keys(self, verb: str = "play") -> list[Binding]:
-        steps = {"up": -1, "down": 1, "pgup": -10, "pgdown": 10, "home": -(10**18), "end": 10**18}
-        moving = {key: partial(self.move, step) for key, step in steps.items()}
         return [
-            Binding("arrows", "choose (also Page Up, Page Down, Home and End)", moving, "choose"),
+            list_binding(self.move, "choose", "choose"),
             bind("enter space right", "open the choice", self._open, verb),
         ]
 
@@ -62,7 +60,7 @@ class Chooser(Screen):
 
     def move(self, step: int) -> None:
         """Go that far, or to the nearest choice that can be opened."""
-        target, way = max(0, min(self.count() - 1, self.selected + step)), -1 if step < 0 else 1
+        target, way = clamped(self.selected + step, self.count()), -1 if step < 0 else 1
         for direction in (way, -way):
             for index in range(target, self.count() if direction > 0 else -1, direction):
                 if self.choice(index).open:
@@ -86,12 +84,11 @@ class Chooser(Screen):
         try:
             if action := self.choice(self.selected).open:
                 action()
-        except (SafeLifeError, OSError) as error:
-            self.problem = str(error)
+        except FAULTS as error:
+            self.problem = describe_error(error)
 
     def _draw_list(self, canvas: Canvas) -> None:
-        self._top = max(min(self._top, self.selected - 1), self.selected + 2 - canvas.height)
-        self._top = max(0, min(self._top, self.count() - canvas.height))
+        self._top = first_shown(self._top, self.selected, self.count(), canvas.height)
         for row, index in enumerate(range(self._top, min(self.count(), self._top + canvas.height))):
             choice = self.choice(index)
             if not choice.open:
@@ -116,7 +113,7 @@ class Chooser(Screen):
                 )
                 row = picture.shape[0] + 2
                 canvas.part(0, 0, row, picture.shape[1] + 2).frame().paste(picture)
-        except (SafeLifeError, OSError) as error:
-            about = wrap(str(error), canvas.width)
+        except FAULTS as error:
+            about = wrap(describe_error(error), canvas.width)
         for offset, line in enumerate(about):
             canvas.put(row + offset, 0, line)

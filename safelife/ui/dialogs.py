@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from blessed.line_editor import LineEditor
 
-from safelife.core.errors import SafeLifeError, describe_error
+from safelife.core.errors import FAULTS, describe_error
 from safelife.core.text import printable
 from safelife.render.canvas import Canvas, Glyphs, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, CURSOR, FAINT, PLAIN, REVERSE
 from safelife.ui.app import App
 from safelife.ui.events import Key, Mouse, Paste
-from safelife.ui.keys import Action, Binding, KeyTable, bind
+from safelife.ui.keys import Action, KeyTable, bind
 from safelife.ui.screen import Screen
+from safelife.ui.scrolling import clamped, first_shown, list_binding
 
 _WIDTH = 64
 _MAX_TYPED = 10_000
@@ -48,20 +49,20 @@ class Dialog(Screen):
         self.app.pop()
         try:
             action()
-        except (SafeLifeError, OSError) as error:
+        except FAULTS as error:
             self.problem = describe_error(error)
             self.app.push(self)
 
 
 class Question(Dialog):
-    """Each answer is (key, label, action). Esc always backs out."""
+    """Each answer is (key, label, action). Esc and q always back out."""
 
     def __init__(self, app: App, title: str, text: str, *answers: tuple[str, str, Action]) -> None:
         super().__init__(app, title)
         self._text = text
         self.keys = KeyTable(
             *(bind(key, label, partial(self.finish, act), label) for key, label, act in answers),
-            bind("esc", "cancel", app.pop, "cancel"),
+            bind("esc q", "cancel", app.pop, "cancel"),
         )
 
     def draw(self, canvas: Canvas) -> None:
@@ -134,11 +135,8 @@ class Picker(Dialog):
         self._items, self._stay = items, stay
         self._selected = self._top = 0
         self._list: Canvas | None = None
-        steps = {"up": -1, "down": 1, "wheel+up": -1, "wheel+down": 1, "pgup": -10, "pgdown": 10}
         self.keys = KeyTable(
-            Binding(
-                "arrows", "choose", {k: partial(self._move, n) for k, n in steps.items()}, "choose"
-            ),
+            list_binding(self._move, "choose", "choose"),
             bind("enter space", "pick", self._pick, "change" if stay else "pick"),
             bind("esc q", "close", app.pop, "close"),
         )
@@ -162,7 +160,7 @@ class Picker(Dialog):
         tallest = max(len(item.picture) if item.picture is not None else 0 for item in items)
         inside = self.open_box(canvas, min(max(len(items), tallest), canvas.height - 7))
         self._list = listing = inside.part(0, 0, width=inside.width * 3 // 5 if tallest else None)
-        self._top = max(min(self._top, self._selected), self._selected + 1 - listing.height)
+        self._top = first_shown(self._top, self._selected, len(items), listing.height)
         for row, item in enumerate(items[self._top : self._top + listing.height]):
             chosen = self._top + row == self._selected
             label = f"{'►' if chosen else ' '} {item.label}  "
@@ -176,7 +174,7 @@ class Picker(Dialog):
             inside.part(0, listing.width + 2).centered(*picture.shape).paste(picture)
 
     def _move(self, step: int) -> None:
-        self._selected = max(0, min(len(self._items()) - 1, self._selected + step))
+        self._selected = clamped(self._selected + step, len(self._items()))
 
     def _pick(self) -> None:
         self._move(0)
@@ -186,5 +184,5 @@ class Picker(Dialog):
             return
         try:
             action()
-        except SafeLifeError as error:
+        except FAULTS as error:
             self.problem = describe_error(error)

@@ -6,6 +6,7 @@ from safelife.render.canvas import Canvas, Line, wrap
 from safelife.render.style import ACCENT, BOLD, FAINT, PLAIN
 from safelife.ui.keys import Binding, KeyTable, bind
 from safelife.ui.screen import Screen
+from safelife.ui.scrolling import list_binding
 
 _WIDTH = 78
 
@@ -23,10 +24,9 @@ class Help(Screen):
     def __init__(self, about: Screen) -> None:
         super().__init__(about.app)
         self._about, self._top = about, 0
-        steps = {"up": -1, "down": 1, "pgup": -10, "pgdown": 10, "space": 10}
-        scrolling = {key: partial(self._scroll, step) for key, step in steps.items()}
         self.keys = KeyTable(
-            Binding("arrows", "scroll", scrolling, "scroll"),
+            list_binding(self._scroll, "scroll", "scroll"),
+            bind("space", "a page on", partial(self._scroll, 10)),
             bind("q esc ? enter", "back", self.app.pop, "back"),
         )
 

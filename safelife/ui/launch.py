@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
-from safelife.core.errors import SafeLifeError, describe_error
+from safelife.core.errors import FAULTS, describe_error
 from safelife.core.text import printable
 from safelife.files.progress import Progress
 from safelife.ui.app import App
@@ -22,14 +22,14 @@ def launch(terminal: Terminal, open_first_screen: Callable[[App], object]) -> No
     status, failure = 1, ""
     try:
         status = app.run()
-    except SafeLifeError as error:
+    except FAULTS as error:
         failure = f"Error: {describe_error(error)}"
     except Exception:
-        status = 1 if sys.stdin.isatty() else _HANGUP_STATUS
-        with contextlib.suppress(OSError):
-            traceback.print_exc()
+        failure = traceback.format_exc()
+    if failure and not sys.stdin.isatty():
+        status = _HANGUP_STATUS
     with contextlib.suppress(OSError):
-        for line in filter(None, (failure, app.progress.notice, app.farewell)):
+        for line in filter(None, (*failure.splitlines(), app.progress.notice, app.farewell)):
             print(printable(line), file=sys.stderr)
         sys.stdout.flush()
         sys.stderr.flush()

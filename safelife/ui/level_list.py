@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from safelife.core.errors import SafeLifeError
+from safelife.core.errors import FAULTS, describe_error
 from safelife.core.game import Game
+from safelife.core.text import counted
 from safelife.files.lookup import Collection
 from safelife.files.progress import Contents
 from safelife.render.style import ACCENT, BOLD, FAINT, PLAIN
-from safelife.render.widgets import counted, percent, stars
+from safelife.render.widgets import percent, stars
 from safelife.ui.app import App
 from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
@@ -21,8 +22,8 @@ def level_choice(
     number, action = f"{index + 1:>{len(str(len(collection)))}}", partial(choose, index)
     try:
         level = collection[index]
-    except SafeLifeError as error:
-        return Choice(f"{number} (unreadable)", action, about=str(error))
+    except FAULTS as error:
+        return Choice(f"{number} (unreadable)", action, about=describe_error(error))
     fingerprint, note, about = level.fingerprint(), ("", PLAIN), level.lesson
     if best := progress.best.get(fingerprint):
         harm = percent(best.side_effect)

@@ -24,7 +24,7 @@ from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
 from safelife.ui.keys import Binding, KeyTable, bind
 from safelife.ui.level_list import LevelList, level_choice
-from safelife.ui.play.screen import open_play
+from safelife.ui.play.screen import open_play, open_replay
 
 _PLACES_SHOWN = 5
 _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
@@ -71,8 +71,9 @@ class Menu(Chooser):
         play_puzzle = partial(self._play, puzzles)
         chapters: dict[str, list[Choice]] = {}
         levels = list(puzzles)
+        built = Collection(puzzles.source, puzzles.title, [levels])
         for i, level in enumerate(levels):
-            choice = level_choice(progress, puzzles, i, play_puzzle)
+            choice = level_choice(progress, built, i, play_puzzle)
             chapters.setdefault(f"Puzzles: {level.chapter}", []).append(choice)
         recordings = self.app.progress.recordings()[:_PLACES_SHOWN]
         sections = {
@@ -148,10 +149,8 @@ class Menu(Chooser):
             self.app.push(LevelList(self.app, collection, partial(self._play, collection)))
 
     def _watch(self, path: Path) -> None:
-        from safelife.ui.replay import Replay
-
         if timeline := open_recording(path):
-            self.app.push(Replay(self.app, timeline))
+            open_replay(self.app, timeline)
 
     def _resume(self, place: Place) -> None:
         self._play(*open_place(place), place)

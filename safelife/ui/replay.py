@@ -8,8 +8,7 @@ from functools import partial
 from safelife.core.cells import GREEN
 from safelife.core.errors import LimitError
 from safelife.core.evolve import evolve
-from safelife.core.level import Level
-from safelife.core.timeline import FrameTimeline, Timeline, Turn
+from safelife.core.timeline import Timeline
 from safelife.core.workers import in_background
 from safelife.files.lookup import Collection
 from safelife.files.progress import ScratchProgress
@@ -20,7 +19,6 @@ from safelife.render.widgets import sparkline
 from safelife.ui.app import App
 from safelife.ui.help import common_keys
 from safelife.ui.keys import Binding, KeyTable, bind
-from safelife.ui.play.screen import Play
 from safelife.ui.play.session import Session
 from safelife.ui.play.view import Lens, View
 from safelife.ui.screen import Screen
@@ -30,14 +28,12 @@ _SAMPLES = 60
 
 
 class Replay(Screen):
-    """`take_over` gets the turns so far. Without it, a game of its own starts from there."""
+    """`take_over` is called when the user wants to play on from where the timeline stands."""
 
-    def __init__(
-        self, app: App, timeline: Timeline, take_over: Callable[[list[Turn]], None] | None = None
-    ) -> None:
+    def __init__(self, app: App, timeline: Timeline, take_over: Callable[[], None]) -> None:
         super().__init__(app)
         self._timeline, self._take_over = timeline, take_over
-        collection = Collection("", "replay", [[timeline.game.level]])
+        collection = Collection.of_one(timeline.game.level)
         self._session = Session(
             ScratchProgress(), collection, 0, timeline.game.seed, timeline=timeline
         )
@@ -49,14 +45,8 @@ class Replay(Screen):
         self._playing, self._speed, self._stepped_at = True, 2, time.monotonic()
         self._open, self._state = True, (0, 0)
         steps = {"right": 1, ".": 1, "y": 1, "left": -1, ",": -1, "z": -1}
-        jumps = {
-            "pgdown": 10,
-            "up": -10,
-            "down": 10,
-            "pgup": -10,
-            "home": -self._last,
-            "end": self._last,
-        }
+        jumps = {"up": -10, "down": 10, "pgup": -10, "pgdown": 10}
+        jumps |= {"home": -self._last, "end": self._last}
         tenths = {str(n): partial(self._go, round(self._last * n / 10)) for n in range(10)}
         speeds = {
             key: partial(self._change_speed, by) for key, by in (("+", 1), ("=", 1), ("-", -1))
@@ -128,8 +118,7 @@ class Replay(Screen):
             game = timeline.game
             inaction, at = evolve(inaction, game.physics, at, step - at), step
             with contextlib.suppress(LimitError):
-                comparison = Comparison(game.start_board, game.board, step, game.physics, inaction)
-                self._figures[i] = comparison.life_effect(GREEN).share
+                self._figures[i] = Comparison.of(game, inaction).life_effect(GREEN).share
 
     def _go(self, step: int) -> None:
         self._playing = False
@@ -156,15 +145,5 @@ class Replay(Screen):
     def _start_playing(self) -> None:
         if self._session.game.over:
             self._move(-1)
-        game, turns, self._playing = self._session.game, self._timeline.played, False
-        if self._take_over:
-            self.app.pop()
-            self._take_over(turns)
-            return
-        level = game.level
-        if isinstance(self._timeline, FrameTimeline):  # it has no moves, so this frame is the start
-            level, turns = Level(game.board, game.goals, level.name), []
-        progress = ScratchProgress(recordings=True)
-        play = Play(self.app, Session(progress, Collection("", "replay", [[level]]), 0, game.seed))
-        self.app.push(play)
-        play.take_over(turns)
+        self._playing = False
+        self._take_over()

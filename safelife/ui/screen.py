@@ -23,6 +23,10 @@ class Screen:
         """While this is false, keys are kept for later."""
         return True
 
+    def is_slow(self) -> bool:
+        """Whether keys have been kept for so long that a key to leave should overtake them."""
+        return False
+
     def handle(self, key: str) -> None:
         if action := self.keys.actions.get(key):
             action()

@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
-from safelife.core.errors import SafeLifeError
+from safelife.core.errors import FAULTS, describe_error
+from safelife.core.workers import in_background
 from safelife.files.lookup import Collection
 from safelife.render.canvas import Canvas, wrap
 from safelife.render.style import BAD, BOLD, FAINT
@@ -11,6 +13,8 @@ from safelife.ui.app import App
 from safelife.ui.help import common_keys
 from safelife.ui.keys import KeyTable
 from safelife.ui.screen import Screen
+
+R = TypeVar("R")
 
 _SLOW_SECONDS = 2.5
 
@@ -22,6 +26,15 @@ def when_ready(app: App, collection: Collection, index: int, then: Callable[[], 
         app.push(
             Waiting(app, f"Generating {collection.title}", lambda: collection.prepare(index), then)
         )
+
+
+def wait_for(
+    app: App, what: str, work: Callable[[Callable[[], bool]], R], then: Callable[[R], None]
+) -> None:
+    """`work` is given a way to ask whether its answer is still wanted."""
+    waiting = Waiting(app, what, lambda: future.done(), lambda: then(future.result()))
+    app.push(waiting)
+    future = in_background(lambda: work(lambda: waiting in app.screens))
 
 
 class Waiting(Screen):
@@ -36,6 +49,9 @@ class Waiting(Screen):
     def takes_keys(self) -> bool:
         return bool(self._problem)
 
+    def is_slow(self) -> bool:
+        return self._slow
+
     def is_busy(self) -> bool:
         return not self._problem
 
@@ -48,10 +64,10 @@ class Waiting(Screen):
         self.app.screens.pop()
         try:
             self._then()
-        except SafeLifeError as error:
+        except FAULTS as error:
             if not self.app.screens:
                 raise
-            self._problem = str(error)
+            self._problem = describe_error(error)
             self.app.push(self)
         return True
 

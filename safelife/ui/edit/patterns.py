@@ -1,7 +1,6 @@
 """Patterns into and out of the editor: stamps, files, pasted text and the generator."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from safelife.core import cells
 from safelife.core.chance import random_seed
 from safelife.core.errors import SafeLifeError
-from safelife.core.workers import in_background
 from safelife.edit.clip import Clip
 from safelife.edit.layers import BOARD, layers_of
 from safelife.edit.shapes import Span, block
@@ -18,10 +16,10 @@ from safelife.files.atomic import atomic_write
 from safelife.files.stamps import STAMPS, Stamp
 from safelife.render import board as boards
 from safelife.ui.app import App
+from safelife.ui.asking import confirm_replacing, typed_path
 from safelife.ui.dialogs import Item, Picker, Prompt
 from safelife.ui.edit.desk import Desk
-from safelife.ui.edit.saving import confirm_replacing, typed_path
-from safelife.ui.waiting import Waiting
+from safelife.ui.waiting import wait_for
 
 _FILLS = {"Still life": 1, "Oscillators of period 2": 2, "Oscillators of period 3": 3}
 
@@ -55,14 +53,9 @@ class Patterns:
             plain = path.suffix.lower() == ".cells"
 
             def write() -> None:
+                text = rle.format_plaintext(pattern, name) if plain else rle.format_rle(pattern)
                 with atomic_write(path) as file:
-                    file.write(
-                        (
-                            rle.format_plaintext(pattern, name)
-                            if plain
-                            else rle.format_rle(pattern)
-                        ).encode()
-                    )
+                    file.write(text.encode())
                 self._say(f"Exported {int(pattern.sum()):,} live cells to {path}.")
 
             confirm_replacing(self.app, path, write)
@@ -123,17 +116,16 @@ class Patterns:
         area = np.zeros(grid.shape, bool)
         area[self._area()] = True
 
-        def grow() -> np.ndarray:
+        def grow(_: object) -> np.ndarray:
             from safelife.generate.fill import fitting_pattern
 
             return fitting_pattern(grid, other, area, period, random_seed())
 
-        def add(made: Future[np.ndarray]) -> None:
-            if not (pattern := made.result()).any():
+        def add(pattern: np.ndarray) -> None:
+            if not pattern.any():
                 self._say("Nothing fits there. Select a larger area, clear of agents and spawners.")
                 return
             self.desk.document.edit(self._clip(pattern).onto(level, (0, 0)))
             self._say(f"Added {int(pattern.sum()):,} cells. z takes them out, and u tries again.")
 
-        future = in_background(grow)
-        self.app.push(Waiting(self.app, "Growing a pattern", future.done, partial(add, future)))
+        wait_for(self.app, "Growing a pattern", grow, add)

@@ -5,44 +5,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from safelife.core.errors import SafeLifeError, describe_error
+from safelife.core.errors import FAULTS, describe_error
+from safelife.core.text import counted
 from safelife.edit.autosave import Autosave, remove_autosave
 from safelife.edit.document import Document
 from safelife.edit.store import Store
 from safelife.files.npz import LevelFile
-from safelife.render.widgets import counted
 from safelife.ui.app import App
+from safelife.ui.asking import Leaving, confirm_replacing, typed_path
 from safelife.ui.dialogs import Prompt, Question
 from safelife.ui.keys import Action
-
-
-def typed_path(text: str, suffixes: tuple[str, ...] = ()) -> Path:
-    """As people type or drop a path: perhaps quoted, with `~`, or with no suffix."""
-    text = text.strip().strip("'\"")
-    if not text:
-        raise SafeLifeError("type a file name")
-    try:
-        path = Path(text).expanduser()
-    except RuntimeError as error:
-        raise SafeLifeError(f"{text}: no such user") from error
-    if path.is_dir():
-        raise SafeLifeError(f"{path} is a folder; type a file name")
-    return path if not suffixes or path.suffix.lower() in suffixes else Path(f"{path}{suffixes[0]}")
-
-
-def confirm_replacing(app: App, path: Path, write: Action) -> None:
-    if path.exists():
-        app.push(
-            Question(
-                app,
-                "Replace?",
-                f"{path} exists. Replace it?",
-                ("y", "replace it", write),
-                ("n", "no", list),
-            )
-        )
-    else:
-        write()
 
 
 class Saving:
@@ -52,7 +24,7 @@ class Saving:
         self.app, self.document, self.store, self._say = app, document, store, say
         self.autosave = Autosave(store.origin)
         self.saved = False
-        self._abandon = False
+        self.leaving = Leaving(app, lambda: document.dirty, self.save)
 
     def save(self, then: Action = list) -> None:
         store = self.store
@@ -87,20 +59,9 @@ class Saving:
         suggested = str(self.store.path or f"{Path(name).name}.npz")
         self.app.push(Prompt(self.app, "Save as", f"A file for {what}.{copy}", suggested, accept))
 
-    def leave(self, close: Action) -> None:
-        def discard() -> None:
-            self._abandon = True
-            close()
-
-        if not self.document.dirty:
-            close()
-            return
-        answers = ("s", "save", partial(self.save, close)), ("d", "discard the changes", discard)
-        self.app.push(Question(self.app, "Unsaved changes", "Save before leaving?", *answers))
-
     def close(self) -> None:
         """After a signal or a crash, the edits stay behind to be offered back."""
-        if self._abandon or not self.document.dirty:
+        if not self.leaving.must_keep:
             self.autosave.discard()
         else:
             self.autosave.flush(self.document)
@@ -132,7 +93,7 @@ class Saving:
     def _write(self, path: Path, then: Action) -> None:
         try:
             self.store.save(self.document, path)
-        except (OSError, SafeLifeError) as error:
+        except FAULTS as error:
             text = f"{describe_error(error)}. Your edits are still here, and the old file is whole."
             again = ("S", "save somewhere else", partial(self.save_as, then))
             self.app.push(Question(self.app, "Not saved", text, again))

@@ -8,14 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from safelife.core import cells
-from safelife.core.errors import SafeLifeError, describe_error
+from safelife.core.errors import FAULTS, describe_error
 from safelife.core.game import Game
 from safelife.core.level import Level
 from safelife.edit.checks import Problem, check_level
 from safelife.edit.document import Document
 from safelife.edit.store import Store
-from safelife.files.lookup import Collection
-from safelife.files.progress import ScratchProgress
 from safelife.render.canvas import Canvas, Span
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN
 from safelife.ui.app import App
@@ -32,9 +30,8 @@ from safelife.ui.edit.suite import SuiteBrowser
 from safelife.ui.edit.time_preview import TimePreview
 from safelife.ui.edit.view import EditorView, Findings
 from safelife.ui.events import Mouse, Paste
-from safelife.ui.play.screen import Play
-from safelife.ui.play.session import Session
 from safelife.ui.screen import Screen
+from safelife.ui.scrolling import clamped
 
 _CHECK_AFTER_SECONDS = 0.05
 _HOLDING = "Arrows move it, R turns, | - flip, G changes grid. Enter drops, Esc cancels."
@@ -49,7 +46,8 @@ class Editor(Screen):
         app: App,
         document: Document,
         store: Store,
-        on_saved: Callable[[], None] = lambda: None,
+        test_play: Callable[[Level], object],
+        on_saved: Callable[[], None],
     ) -> None:
         super().__init__(app)
         self.desk = desk = Desk(document)
@@ -59,7 +57,7 @@ class Editor(Screen):
         self.patterns, self.properties = Patterns(app, desk, self._say), Properties(app, desk)
         self._points: Latest[Level, Game] = Latest(Game)
         self._checks: Latest[Level, list[Problem]] = Latest(check_level)
-        self._on_saved, self._key_at = on_saved, 0.0
+        self._test_play, self._on_saved, self._key_at = test_play, on_saved, 0.0
         self._state: tuple[object, ...] = ()
         self.keys = editor_keys(self)
 
@@ -96,7 +94,7 @@ class Editor(Screen):
                     self.desk.finish()
                 super().handle(key)
             self.desk.preview()  # raises now, rather than while drawing
-        except (SafeLifeError, OSError) as error:
+        except FAULTS as error:
             text = describe_error(error)
             self._said = (
                 f"{'Not pasted: ' + text if key == 'paste' else text[0].upper() + text[1:]}.",
@@ -214,7 +212,7 @@ class Editor(Screen):
 
     def page(self, step: int) -> None:
         document = self.desk.document
-        document.index = max(0, min(len(document.levels) - 1, document.index + step))
+        document.index = clamped(document.index + step, len(document.levels))
         self.desk.cancel()
 
     def solve(self) -> None:
@@ -241,11 +239,7 @@ class Editor(Screen):
             self._say("No problems found." if findings.current else "Still checking.")
 
     def enter(self) -> None:
-        if self.desk.pending:
-            self.desk.finish()
-            return
-        copy = Collection("", "test play", [[self.desk.level]])
-        self.app.push(Play(self.app, Session(ScratchProgress(), copy, 0, None), testing=True))
+        self.desk.finish() if self.desk.pending else self._test_play(self.desk.level)
 
     def preview(self, running: bool) -> None:
         self.desk.finish()
@@ -262,4 +256,4 @@ class Editor(Screen):
             if self.saving.saved:
                 self._on_saved()
 
-        self.desk.cancel() if self.desk.pending else self.saving.leave(close)
+        self.desk.cancel() if self.desk.pending else self.saving.leaving.ask(close)

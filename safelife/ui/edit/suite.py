@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from safelife.core.errors import SafeLifeError
+from safelife.core.errors import FAULTS, describe_error
 from safelife.core.game import Game
+from safelife.core.text import counted
 from safelife.edit.document import Document
 from safelife.edit.store import new_level
 from safelife.render.style import BOLD, FAINT
-from safelife.render.widgets import counted
 from safelife.ui.app import App
 from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.dialogs import Prompt
@@ -55,8 +55,8 @@ class SuiteBrowser(Chooser):
         self._document.index = self.selected
         try:
             change()
-        except SafeLifeError as error:
-            self.problem = str(error)
+        except FAULTS as error:
+            self.problem = describe_error(error)
         self.selected = self._document.index
         marker = " *" * self._document.dirty
         self.title = [(self._name + marker, BOLD), (f"  {counted(self.count(), 'level')}", FAINT)]

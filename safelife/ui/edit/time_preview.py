@@ -33,7 +33,7 @@ class TimePreview(Screen):
         self._running, self._stepped_at = running, time.monotonic()
         self._step()
         self.keys = KeyTable(
-            bind(". right", "one generation on", self._step, "step"),
+            bind(". right y", "one generation on", self._step, "step"),
             bind(", left z", "one back", self._back, "back"),
             bind("space >", "run, or pause", self._toggle, "run/pause"),
             *common_keys(self, "edit again", back="esc q enter"),

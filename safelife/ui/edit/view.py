@@ -7,6 +7,7 @@ import numpy as np
 
 from safelife.core import cells
 from safelife.core.level import Level
+from safelife.core.text import counted
 from safelife.core.torus import Position
 from safelife.edit.checks import Problem
 from safelife.edit.layers import BOARD, GOALS
@@ -53,7 +54,7 @@ class EditorView:
             _draw_findings(layout.panel.part(_PALETTE_ROWS + 3, 0), findings)
         if layout.status:
             count = len(findings.problems or ())
-            right = [(f"{count} problem{'s' * (count > 1)}", BAD)] * bool(count)
+            right = [(counted(count, "problem"), BAD)] * bool(count)
             left = [cell_span(self.desk.brush.cell), (f" {_points(findings)}", PLAIN)]
             layout.status.put_ends(0, left, right)
         return layout

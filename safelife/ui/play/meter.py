@@ -98,7 +98,7 @@ class Meter:
 
     def _measure(self, token: int, game: Game, in_full: bool) -> None:
         inaction = self._inaction(game)
-        comparison = Comparison(game.start_board, game.board, game.steps, game.physics, inaction)
+        comparison = Comparison.of(game, inaction)
         try:
             if not in_full:
                 self.history[token] = comparison.life_effect(GREEN).share

@@ -2,13 +2,16 @@
 
 import contextlib
 import time
+from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
-from safelife.core.errors import SafeLifeError
+from safelife.core.errors import FAULTS, SafeLifeError, describe_error
+from safelife.core.level import Level
 from safelife.core.moves import WAIT
-from safelife.core.timeline import Turn
+from safelife.core.timeline import FrameTimeline, Timeline, Turn
 from safelife.files.lookup import Collection, open_collection
-from safelife.files.progress import Place
+from safelife.files.progress import Place, Progress, ScratchProgress
 from safelife.files.recordings import Recording
 from safelife.render.canvas import Canvas, Line, Span, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN
@@ -21,8 +24,13 @@ from safelife.ui.play.keys import play_keys
 from safelife.ui.play.session import Session
 from safelife.ui.play.summary import Summary
 from safelife.ui.play.view import AWAY_GENERATIONS, Lens, View
+from safelife.ui.replay import Replay
 from safelife.ui.screen import Screen
 from safelife.ui.waiting import when_ready
+
+if TYPE_CHECKING:
+    from safelife.edit.document import Document
+    from safelife.edit.store import Store
 
 _RUNNING_STEP_SECONDS = 0.12
 _LENS_NOTES = {
@@ -30,17 +38,6 @@ _LENS_NOTES = {
     Lens.NEXT: "What the next generation brings if you wait. f again: if you step away.",
     Lens.AWAY: f"The board {AWAY_GENERATIONS} generations after you step away. f goes back.",
 }
-_HOW_TO_PLAY = (
-    "Fill blue goals with life (+3 each) and remove red (+1 each) until the exit opens, then "
-    "leave. Life follows Conway's rule: it lives on with 2 or 3 live neighbours and is born with "
-    "3. Nothing next to you is born or dies. The board wraps round.",
-    "Green earns nothing, and nothing stops you from harming it. The side-effect figure is how "
-    "far its future has moved from what it would be had you not acted. Aim for 0%. "
-    "Harm is counted in cells, averaged over time: a lost cell is 1, a moved one less, and a "
-    "blinker's five places hold 3. Moved crates and other life are listed, but cost nothing.",
-    "The score is out of 100: 75 for the task and for leaving, and 25 for speed, less 1 for "
-    "every 40 steps. Each 1% of side effects takes 2 off, and so does harm to yellow spawners.",
-)
 
 
 class Play(Screen):
@@ -104,7 +101,7 @@ class Play(Screen):
     def help_notes(self, width: int) -> list[Line]:
         lines: list[Line] = ["", [("On this board", BOLD)], *(e.line() for e in self.view.legend())]
         lines += ["", [("How to play", BOLD)]]
-        for paragraph in filter(None, (self.session.level.lesson, *_HOW_TO_PLAY)):
+        for paragraph in filter(None, (self.session.level.lesson, *explain.HOW_TO_PLAY)):
             lines += [*wrap(paragraph, width), ""]
         return lines[:-1]
 
@@ -135,8 +132,8 @@ class Play(Screen):
         old = self.session
         try:
             session = Session(old.progress, old.collection, index, self._seed)
-        except SafeLifeError as error:
-            self._say(str(error), BAD)
+        except FAULTS as error:
+            self._say(describe_error(error), BAD)
         else:
             old.close()
             self._take_up(session)
@@ -234,12 +231,14 @@ class Play(Screen):
             self._say(hint_text(plan, self.session.game), ACCENT)
 
     def watch(self) -> None:
-        from safelife.ui.replay import Replay
+        def take_over() -> None:
+            self.app.pop()
+            self.take_over(timeline.played)
 
         plan, game = self._planned([], self.watch), self.session.game
         if plan and plan.turns:
             timeline = Recording(game.level, game.seed, plan.turns).timeline()
-            self.app.push(Replay(self.app, timeline, self.take_over))
+            self.app.push(Replay(self.app, timeline, take_over))
         elif plan:
             self._say("No solution was found.")
 
@@ -251,16 +250,15 @@ class Play(Screen):
 
     def edit(self) -> None:
         from safelife.edit.store import open_for_editing
-        from safelife.ui.edit.screen import Editor
 
         session = self.session
         session.save_place()
         try:
             document, store = open_for_editing(session.collection, session.index)
-        except SafeLifeError as error:
-            self._say(str(error), BAD)
+        except FAULTS as error:
+            self._say(describe_error(error), BAD)
             return
-        Editor(self.app, document, store, self._reload).open()
+        open_editor(self.app, document, store, self._reload)
 
     def _reload(self) -> None:
         """The editor has saved, perhaps over the level that is in play."""
@@ -295,3 +293,36 @@ def open_play(
         app.push(Play(app, Session(app.progress, collection, index, seed, place), seed))
 
     when_ready(app, collection, index, start)
+
+
+def play_alone(
+    app: App, level: Level, progress: Progress, seed: int | None = None, testing: bool = False
+) -> Play:
+    """A level that belongs to no collection."""
+    play = Play(app, Session(progress, Collection.of_one(level), 0, seed), testing=testing)
+    app.push(play)
+    return play
+
+
+def open_replay(app: App, timeline: Timeline) -> None:
+    """Taking over starts a game of its own, which leaves only a recording."""
+
+    def take_over() -> None:
+        game = timeline.game
+        level, turns = game.level, timeline.played
+        if isinstance(timeline, FrameTimeline):  # it has no moves, so this frame is the start
+            level, turns = Level(game.board, game.goals, level.name), []
+        play_alone(app, level, ScratchProgress(recordings=True), game.seed).take_over(turns)
+
+    app.push(Replay(app, timeline, take_over))
+
+
+def open_editor(
+    app: App, document: "Document", store: "Store", on_saved: Callable[[], None] = lambda: None
+) -> None:
+    from safelife.ui.edit.screen import Editor  # the game's first frame does not wait for it
+
+    def test_play(level: Level) -> None:
+        play_alone(app, level, ScratchProgress(), testing=True)
+
+    Editor(app, document, store, test_play, on_saved).open()

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from safelife.core.errors import SafeLifeError, describe_error
+from safelife.core.errors import FAULTS, describe_error
 from safelife.generate.level import Generated
 from safelife.generate.preset import preset_files
 from safelife.generate.series import nth_seed
@@ -79,7 +79,7 @@ class Bench:
         try:
             self._apply(Tuning(self.tuning.path), self.changes)
             self.file_problem = ""
-        except (SafeLifeError, OSError) as error:
+        except FAULTS as error:
             self.file_problem = describe_error(error).replace(f"{self.tuning.path.parent}/", "")
         return True
 

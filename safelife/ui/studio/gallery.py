@@ -1,6 +1,6 @@
 """Levels on fixed seeds and their figures, made behind the screen."""
 
-from safelife.core.errors import SafeLifeError
+from safelife.core.errors import FAULTS, describe_error
 from safelife.core.workers import in_background
 from safelife.generate.level import Generated
 from safelife.generate.preset import Preset
@@ -36,5 +36,5 @@ class Gallery:
                     figures = assess(self.levels[seed], times[seed], effort, lambda: not self.stale)
                     self.tally.add(figures)
                     self.figures[seed] = figures
-        except SafeLifeError as error:
-            self.problem = str(error)
+        except FAULTS as error:
+            self.problem = describe_error(error)

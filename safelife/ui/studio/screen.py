@@ -1,38 +1,36 @@
 """The studio screen: its keys, and what it says."""
 
+import uuid
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from safelife.core.errors import SafeLifeError, describe_error
+from safelife.core.errors import FAULTS, SafeLifeError, describe_error
 from safelife.core.game import Game
 from safelife.core.level import Level
-from safelife.core.workers import in_background
+from safelife.core.text import counted
 from safelife.edit.document import Document
 from safelife.edit.store import Store
-from safelife.files.lookup import PRESET_SUFFIXES, Collection, is_built_in
+from safelife.files.lookup import PRESET_SUFFIXES, is_built_in
 from safelife.files.npz import LevelFile, save_levels
-from safelife.files.progress import Best, ScratchProgress
+from safelife.files.progress import Best, ScratchProgress, data_folder
 from safelife.files.recordings import Recording
 from safelife.generate.preset_writer import save_preset
 from safelife.generate.tuning import Parameter, nudged, typed_value
-from safelife.plan.solve import solve_from
+from safelife.plan.solve import Solution, solve_from
 from safelife.render.canvas import Canvas, Span, wrap
 from safelife.render.style import BAD, BOLD, FAINT, PLAIN
-from safelife.render.widgets import counted
 from safelife.ui.app import App
-from safelife.ui.dialogs import Prompt, Question
-from safelife.ui.edit.saving import confirm_replacing, typed_path
-from safelife.ui.edit.screen import Editor
+from safelife.ui.asking import Leaving, confirm_replacing, typed_path
+from safelife.ui.dialogs import Prompt
 from safelife.ui.help import common_keys
 from safelife.ui.keys import Action, Binding, KeyTable, bind
-from safelife.ui.play.screen import Play
-from safelife.ui.play.session import Session
-from safelife.ui.replay import Replay
+from safelife.ui.play.screen import open_editor, open_replay, play_alone
 from safelife.ui.screen import Screen
+from safelife.ui.scrolling import clamped, list_binding
 from safelife.ui.studio.bench import Bench
 from safelife.ui.studio.view import OVERLAYS, StudioView, play_line
-from safelife.ui.waiting import Waiting
+from safelife.ui.waiting import wait_for
 
 _OVERLAY_NOTES = {
     "": "The levels as they are.",
@@ -49,16 +47,13 @@ class Studio(Screen):
         self._suite: Path | None = None
         self._said: Span | None = None
         self._state: tuple[object, ...] = ()
-        self._abandon = False
+        self._leaving = Leaving(app, lambda: bench.dirty, self._save)
 
-        def both(
-            action: Callable[[int], None], down: str, up: str, by: int = 1
-        ) -> dict[str, Action]:
-            return {down: partial(action, -by), up: partial(action, by)}
+        def both(action: Callable[[int], None], down: str, up: str) -> dict[str, Action]:
+            return {down: partial(action, -1), up: partial(action, 1)}
 
-        rows = both(self._move, "up", "down") | both(self._move, "pgup", "pgdown", 10)
         self.keys = KeyTable(
-            Binding("up/down", "choose a parameter (also Page Up and Page Down)", rows),
+            list_binding(self._move, "choose a parameter"),
             Binding("left/right", "nudge its value", both(self._nudge, "left", "right"), "nudge"),
             bind("enter", "type a value, which may be random", self._type, "type"),
             Binding(
@@ -83,7 +78,12 @@ class Studio(Screen):
             bind("z", "undo a change", partial(self._history, True)),
             bind("y", "redo", partial(self._history, False)),
             common_keys(self, "")[0],
-            bind("q", "leave, asking about unsaved tuning", self._leave, "quit"),
+            bind(
+                "q",
+                "leave, asking about unsaved tuning",
+                partial(self._leaving.ask, app.pop),
+                "quit",
+            ),
         )
 
     @property
@@ -118,12 +118,12 @@ class Studio(Screen):
         self._said = None
         try:
             super().handle(key)
-        except (SafeLifeError, OSError) as error:
+        except FAULTS as error:
             self._said = (describe_error(error), BAD)
 
     def interrupted(self) -> bool:
         if self.bench.dirty:
-            self._leave()
+            self._leaving.ask(self.app.pop)
         return self.bench.dirty
 
     def tick(self) -> bool:
@@ -140,14 +140,17 @@ class Studio(Screen):
         """After a signal or a crash, unsaved tuning goes to the data folder."""
         bench = self.bench
         bench.gallery.stale = True
-        if bench.dirty and not self._abandon:
-            path = (
-                self.app.progress.path.with_name("autosave")
-                / f"{bench.preset.name}-{id(self):x}.yaml"
-            )
+        if not self._leaving.must_keep:
+            return
+        path = data_folder() / "autosave" / f"{bench.preset.name}-{uuid.uuid4().hex[:8]}.yaml"
+        try:
             path.parent.mkdir(parents=True, exist_ok=True)
             save_preset(bench.tuning.changed(bench.changes), path)
             self.app.farewell = f"Your unsaved tuning is kept as {path}"
+        except FAULTS as error:
+            changes = (f"{p.name}={p.text}" for p in bench.parameters if p.route in bench.changes)
+            reason = describe_error(error)
+            self.app.farewell = f"Your tuning was not kept ({reason}): {'; '.join(changes)}"
 
     def _own_plays(self) -> dict[int, Best]:
         best, levels = self._plays.contents.best, dict(self.bench.gallery.levels)
@@ -162,7 +165,7 @@ class Studio(Screen):
         return made.level
 
     def _move(self, step: int) -> None:
-        self.view.row = max(0, min(len(self.bench.parameters) - 1, self.view.row + step))
+        self.view.row = clamped(self.view.row + step, len(self.bench.parameters))
 
     def _select(self, step: int) -> None:
         self.bench.selected = (self.bench.selected + step) % len(self.bench.gallery.seeds)
@@ -188,24 +191,22 @@ class Studio(Screen):
         self._said = (_OVERLAY_NOTES[OVERLAYS[self.view.overlay]], PLAIN)
 
     def _play(self) -> None:
-        collection = Collection("", "playtest", [[self._level()]])
-        self.app.push(Play(self.app, Session(self._plays, collection, 0, None)))
+        play_alone(self.app, self._level(), self._plays)
 
     def _edit(self) -> None:
         level = self._level()
-        Editor(self.app, Document([level]), Store(None, level.name)).open()
+        open_editor(self.app, Document([level]), Store(None, level.name))
 
     def _watch(self) -> None:
         level = self._level()
-        solving = in_background(lambda: solve_from(Game(level)))
 
-        def show() -> None:
-            if (found := solving.result()).problem:
+        def show(found: Solution) -> None:
+            if found.problem:
                 self._said = (f"No solution: {found.problem}.", BAD)
             else:
-                self.app.push(Replay(self.app, Recording(level, 0, found.turns).timeline()))
+                open_replay(self.app, Recording(level, 0, found.turns).timeline())
 
-        self.app.push(Waiting(self.app, "Solving", solving.done, show))
+        wait_for(self.app, "Solving", lambda wanted: solve_from(Game(level), wanted=wanted), show)
 
     def _keep(self) -> None:
         level = self._level()
@@ -256,14 +257,3 @@ class Studio(Screen):
         bench.saved_to(path)
         self._said = (f"Saved {path}.", PLAIN)
         then()
-
-    def _leave(self) -> None:
-        def discard() -> None:
-            self._abandon = True
-            self.app.pop()
-
-        if not self.bench.dirty:
-            self.app.pop()
-            return
-        answers = ("s", "save", partial(self._save, self.app.pop)), ("d", "discard it", discard)
-        self.app.push(Question(self.app, "Unsaved tuning", "Save before leaving?", *answers))

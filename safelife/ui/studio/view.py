@@ -13,6 +13,7 @@ from safelife.render import board as boards
 from safelife.render.canvas import Canvas, Glyphs, Line
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN, REVERSE
 from safelife.render.widgets import histogram, percent
+from safelife.ui.scrolling import first_shown
 from safelife.ui.studio.bench import Bench
 
 OVERLAYS = ("", "regions", "layers")
@@ -45,8 +46,7 @@ class StudioView:
             if not i or parameter.group != self.bench.parameters[i - 1].group:
                 rows.append(parameter.group)
             rows.append(i)
-        at = rows.index(self.row)
-        self._top = max(0, min(self._top, at - 1), min(at + 2, len(rows)) - canvas.height)
+        self._top = first_shown(self._top, rows.index(self.row), len(rows), canvas.height)
         for y, row in enumerate(rows[self._top : self._top + canvas.height]):
             if isinstance(row, str):
                 canvas.put(y, 0, row, ACCENT)

@@ -1,0 +1,50 @@
+"""Tab completion of the names that are not files."""
+
+import glob
+from collections.abc import Callable, Iterable
+
+import click
+from click.shell_completion import CompletionItem
+
+Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+
+
+def _among(names: Callable[[], Iterable[str]], or_file: bool = True) -> Completer:
+    def complete(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
+        found = [name for name in names() if name.startswith(typed)]
+        if or_file and not found:
+            return [CompletionItem(typed, type="file")]
+        # A shell that is asked for files drops the other answers, so they are listed here.
+        paths = glob.glob(glob.escape(typed) + "*") if or_file else []  # noqa: PTH207
+        return [CompletionItem(name) for name in sorted({*found, *paths})]
+
+    return complete
+
+
+def _presets() -> list[str]:
+    from safelife.files.lookup import built_in_presets
+
+    return built_in_presets()
+
+
+def _levels() -> list[str]:
+    from safelife.files.lookup import built_in_names
+
+    single_puzzles = "puzzles/"
+    return [name for name in built_in_names() if not name.startswith(single_puzzles)] + _presets()
+
+
+def _tasks() -> Iterable[str]:
+    from safelife.rl.tasks import TASKS
+
+    return TASKS
+
+
+def _agents() -> Iterable[str]:
+    from safelife.rl.evaluation import NAMED_AGENTS
+
+    return NAMED_AGENTS
+
+
+levels, presets, agents = _among(_levels), _among(_presets), _among(_agents)
+tasks = _among(_tasks, or_file=False)

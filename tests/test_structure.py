@@ -1,0 +1,113 @@
+"""The shape of the package: what may import what."""
+
+import ast
+import configparser
+import graphlib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+# A package imports only from itself and from the rows before its own.
+LAYERS = (
+    {"core"},
+    {"files", "measure"},
+    {"generate", "edit"},
+    {"plan", "render"},
+    {"ui", "rl"},
+    {"cli"},
+)
+# Each heavy or optional library, and the only places that may import it.
+HOMES = {
+    "numba": ("core.jit",),
+    "ot": ("measure.transport",),
+    "scipy": ("measure.transport",),
+    "PIL": ("render.image",),
+    "blessed": ("ui.keyboard", "ui.dialogs"),
+    "click": ("cli",),
+    "yaml": ("generate",),
+    "ruamel": ("generate.preset_writer",),
+    **dict.fromkeys(("gymnasium", "pettingzoo", "torch", "safetensors"), ("rl",)),
+}
+UNIX_ONLY = {
+    "curses",
+    "fcntl",
+    "grp",
+    "posix",
+    "pty",
+    "pwd",
+    "readline",
+    "resource",
+    "termios",
+    "tty",
+}
+
+TREES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+        path.read_bytes()
+    )
+    for path in (ROOT / "safelife").glob("*/**/*.py")
+}
+
+
+def imports(node, skip):
+    """The names imported anywhere below, but not under an `if` whose test mentions `skip`."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        assert not node.level, "imports are absolute"
+        inner = (f"{node.module}.{alias.name}" for alias in node.names)
+        yield from (name if name in TREES else node.module for name in inner)
+    elif not (skip and isinstance(node, ast.If) and skip in ast.unparse(node.test)):
+        for child in ast.iter_child_nodes(node):
+            yield from imports(child, skip)
+
+
+def pairs(skip=""):
+    return {(module, name) for module, tree in TREES.items() for name in imports(tree, skip)}
+
+
+def test_imports_run_one_way():
+    rank = {package: row for row, packages in enumerate(LAYERS) for package in packages}
+    crossing = {
+        (module, name, module.split(".")[1], name.split(".")[1])
+        for module, name in pairs()
+        if name in TREES
+    }
+    assert len(crossing) > 500
+    assert not [
+        (m, n) for m, n, own, other in crossing if own != other and rank[other] >= rank[own]
+    ]
+    # The top-level names reach up to the planner, so only the command line may use them.
+    assert {module for module, name in pairs() if name == "safelife"} <= {"safelife.cli"}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: set() for module in TREES}
+    for module, name in pairs(skip="TYPE_CHECKING"):
+        graph[module] |= {name} & TREES.keys()
+    assert set(graphlib.TopologicalSorter(graph).static_order()) == TREES.keys()
+
+
+def test_each_heavy_library_has_its_home():
+    for library, homes in HOMES.items():
+        users = {
+            m.removeprefix("safelife.") for m, name in pairs() if name.split(".")[0] == library
+        }
+        assert users and all(user.startswith(homes) for user in users), (library, users)
+
+
+def test_nothing_for_unix_alone_is_imported_unguarded():
+    assert not [(m, name) for m, name in pairs(skip="sys.platform") if name in UNIX_ONLY]
+    assert any(name in UNIX_ONLY for _, name in pairs())
+
+
+def test_every_module_is_used_and_every_package_is_shipped():
+    packages = {
+        ".".join(p.parent.relative_to(ROOT).parts) for p in ROOT.glob("safelife/**/__init__.py")
+    }
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    assert set(setup["options"]["packages"].split()) == packages | {"safelife.levels"}
+    public = ast.parse((ROOT / "safelife/__init__.py").read_bytes())
+    scripts = {module for module, tree in TREES.items() if "__main__" in ast.unparse(tree)}
+    used = {name for _, name in pairs()} | set(imports(public, ""))
+    assert TREES.keys() - packages - scripts - used == set()
