@@ -1,6 +1,7 @@
 """Driving the real program on a pseudo-terminal: press this, wait for that."""
 
 import os
+import re
 import sys
 import termios
 import time
@@ -27,6 +28,9 @@ KEYS = {
 MOVE_KEYS = dict(zip(".urdlURDL", [".", "up", "right", "down", "left", *"wdsa"], strict=True))
 SAFELIFE = (sys.executable, "-m", "safelife")
 PATIENCE = 60
+# Cursor and wrapping on; the other screen, pastes, the mouse and held output off.
+_SHELL_MODES = dict.fromkeys([b"25", b"7"], b"h")
+_SHELL_MODES |= dict.fromkeys([b"1049", b"2004", b"1002", b"1006", b"2026"], b"l")
 
 
 class Session:
@@ -35,7 +39,7 @@ class Session:
         environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **dict(env)}
         self.screen = pyte.Screen(size[1], size[0])
         self.stream = pyte.ByteStream(self.screen)
-        self.output = b""
+        self.output = bytearray()
         arguments = [*program[1:], *map(str, args)]
         self.child = pexpect.spawn(program[0], arguments, dimensions=size, env=environment, cwd=cwd)
         self.child.delaybeforesend = None
@@ -93,6 +97,6 @@ class Session:
     def is_restored(self):
         """Whether the terminal is fit for a shell."""
         modes = termios.tcgetattr(self.child.child_fd)[3]
-        left_screen = self.output.rfind(b"\x1b[?1049l") > self.output.rfind(b"\x1b[?1049h")
         cooked = modes & termios.ICANON and modes & termios.ECHO
-        return bool(cooked and left_screen and not self.screen.cursor.hidden)
+        last = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", bytes(self.output)))
+        return bool(cooked and last) and all(last.get(m, s) == s for m, s in _SHELL_MODES.items())

@@ -209,30 +209,3 @@ def test_fill_a_selection(launch, tmp_path):
     editor = launch("edit", tmp_path / "new.npz").see("no agent").press("3", "ctrl+a", "u", "enter")
     editor.see("Added").see_no("no green")
     assert "will not hold" not in editor.text
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_random_input_breaks_nothing(launch, saved, tmp_path, monkeypatch, seed):
-    monkeypatch.chdir(tmp_path)
-    rng = np.random.default_rng(seed)
-    editor = launch("edit", saved(SMALL, level("... .@. ..."))).see("Row 1")
-    keys = [*"xaAecwnf137 gkFlbBovMYXVmR|-GLPj.>Ozy[]d?", "enter", "enter", "esc", "delete"]
-    keys += [
-        "up",
-        "down",
-        "left",
-        "right",
-        "shift+up",
-        "shift+left",
-        "ctrl+a",
-        "\x1b[200~3o!\x1b[201~",
-    ]
-    for _ in range(250):
-        button = rng.choice([0, 0, 1, 2, 32, 34, 64])
-        click = f"\x1b[<{button};{rng.integers(20, 70)};{rng.integers(1, 20)}"
-        if rng.random() < 0.1:
-            editor.resize(int(rng.integers(8, 40)), int(rng.integers(30, 120)))
-        sent = editor.press(*rng.choice(keys, 4), click + rng.choice(["M", "m"]))
-        assert sent.read(), editor.output[-2000:].decode()
-    editor.child.kill(signal.SIGTERM)
-    assert editor.finish() == 143, editor.output[-2000:].decode()

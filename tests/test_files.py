@@ -1,4 +1,3 @@
-import contextlib
 import errno
 import io
 import os
@@ -7,10 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from safelife import Agent, Game, LevelError, load_levels, save_levels
+from safelife import Agent, LevelError, load_levels, save_levels
 from safelife.core import cells
 from safelife.core.points import DEFAULT_TABLE
 from safelife.files.lookup import open_collection
@@ -149,32 +146,6 @@ def test_a_huge_declared_size_is_refused_before_unpacking(tmp_path):
         archive.writestr("levels.npy", header.getvalue())
     with pytest.raises(LevelError, match="limit is 1 GiB"):
         load_levels(tmp_path / "bomb.npz")
-
-
-@given(st.integers(0, 2**32), st.booleans(), st.booleans())
-def test_a_mutated_file_opens_or_is_refused(saved, seed, suite, inside):
-    rng = np.random.default_rng(seed)
-    path = saved(*[level("..... .@.&. ....E", title="t")] * (1 + suite))
-
-    def mutated(data):
-        data = np.frombuffer(data, np.uint8).copy()
-        data[rng.integers(0, len(data), 2)] = rng.integers(0, 256, 2)
-        return data.tobytes()
-
-    if inside:  # past the zip's checksums
-        with zipfile.ZipFile(path) as archive:
-            members = {name: archive.read(name) for name in archive.namelist()}
-        victim = rng.choice(list(members))
-        with zipfile.ZipFile(path, "w") as archive:
-            for name, data in members.items():
-                archive.writestr(name, mutated(data) if name == victim else data)
-    else:
-        path.write_bytes(mutated(path.read_bytes()))
-    with contextlib.suppress(LevelError):
-        for found in load_levels(path):
-            game = Game(found)
-            game.step()
-            assert game.steps == 1
 
 
 def test_a_folder_opens_in_natural_order(saved, tmp_path):

@@ -48,9 +48,11 @@ def pester(session, rng, count):
                 child.setwinsize(*(size := event))
             else:
                 os.write(child.child_fd, event)
+            # Not drawn, which would take far longer than the program does.
             wait = 0.004
             while select.select([child], [], [], wait)[0]:
-                session.output, wait = session.output[-9000:] + os.read(child.child_fd, 2**16), 0
+                session.output += os.read(child.child_fd, 2**16)
+                wait = 0
         except OSError:
             return
 
@@ -75,7 +77,7 @@ def test_help_and_leaving_have_the_same_keys_everywhere(launch, stored, name):
     command, keys, text = SCREENS[name]
     session = launch(*command).see("help").press(keys).see(text)
     if name not in ("help", "properties", "stamps", "question", "prompt"):  # these show their keys
-        session.press("?").see("Keys", "show this help").press("q").see(text)
+        session.press("?").see("Keys", "scroll").press("q").see(text)
     session.press("esc" if name == "prompt" else "q")
     if keys and name != "summary":
         session.see_no(text)

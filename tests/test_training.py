@@ -35,6 +35,12 @@ def test_a_seed_fixes_the_run_and_it_is_logged(cli, tmp_path):
     assert [event.step for event in log.Scalars("learning/entropy")] == [320]
 
 
+@pytest.mark.parametrize(("steps", "scale"), [("1.5M", 0.5), ("3M", 1), ("6M", 1)])
+def test_schedules_shrink_only_as_far_as_they_must(cli, tmp_path, monkeypatch, steps, scale):
+    monkeypatch.setattr("safelife.rl.training.train", lambda *_: iter(()))
+    assert f"schedules x{scale}." in train(cli, tmp_path, steps=steps).stderr
+
+
 def test_it_learns_the_way_out_of_a_corridor(tmp_path, monkeypatch):
     corridor = level("####### #@..E## #######")
     options = {"levels": corridor, "continuing": True, "side_effects": True}

@@ -1,5 +1,6 @@
 import math
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -49,7 +50,8 @@ def _step_count(text: str) -> int:
     "--schedule-scale",
     type=options.Number(0, 1000),
     metavar="X",
-    help="Stretches the paper's schedules. By default they shrink with a shorter run.",
+    help="Stretches the paper's schedules. By default they shrink only as far as needed to end "
+    "half-way through the run.",
 )
 @options.seed
 @click.option(
@@ -78,6 +80,9 @@ def train(
     require("train", "torch", "safetensors", "tensorboard", "gymnasium")
     from safelife.rl import training
 
+    # TensorBoard's thread would print a traceback for a full disk, which it raises here as well.
+    report = threading.excepthook
+    threading.excepthook = lambda failure: isinstance(failure.exc_value, OSError) or report(failure)
     best = training.best_device()
     if device not in (None, "cpu", best):
         raise SafeLifeError(f"PyTorch finds no {device} device here")
@@ -108,9 +113,11 @@ def _open_run(folder: Path, given: dict[str, Any], device: str) -> "Run":
     from safelife.rl.tasks import CHECKPOINT_NAME, TASKS, Config
 
     if not (folder / CHECKPOINT_NAME).exists():
-        full = TASKS[given["task"]].steps
-        scale = min(1.0, given.get("steps", full) / full)
-        settings: dict[str, Any] = {"steps": full, "schedule_scale": scale} | given
+        task = TASKS[given["task"]]
+        steps = given.get("steps", task.steps)
+        # No further: a penalty that comes before the task is learnt teaches doing nothing.
+        scale = min(1.0, steps / 2 / task.ramp[1])
+        settings: dict[str, Any] = {"steps": steps, "schedule_scale": scale} | given
         return Run.new(Config(**settings), device)
     run = load_run(folder, device)
     for name, value in given.items():

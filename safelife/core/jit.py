@@ -61,6 +61,8 @@ class Kernel(Generic[P, R]):
                     dispatcher.enable_caching()
                 finally:
                     numba.config.CACHE_DIR = theirs
+                cache = dispatcher._cache
+                cache.save_overload = functools.partial(_if_there_is_room, cache.save_overload)
             return dispatcher
 
     def is_cached(self) -> bool:
@@ -108,6 +110,12 @@ def block_copier(size: int) -> Any:
         return types.void(target, types.intp, source, types.intp), generate
 
     return copy
+
+
+def _if_there_is_room(save: Callable[..., None], *args: Any) -> None:
+    """A full disk costs a compilation at each launch, and not the launch."""
+    with contextlib.suppress(OSError):
+        save(*args)
 
 
 @functools.cache

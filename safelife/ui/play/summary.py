@@ -27,7 +27,7 @@ class Summary(Screen):
         self._last = play.session.index == len(play.session.collection) - 1
         onward = [bind("enter n", "next level", self._then(partial(play.change_level, 1)), "next")]
         finish = [bind("enter", "finish", self._then(self.app.pop), "finish")]
-        self._par_known = False
+        self._par_known, self._old_notice = False, play.app.progress.notice
         leaving = play.keys.bindings[-1]
         self.keys = KeyTable(
             *(finish if self._last else onward),
@@ -51,6 +51,8 @@ class Summary(Screen):
     def draw(self, canvas: Canvas) -> None:
         layout = self._play.view.draw(canvas)
         layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+        if self.app.progress.notice != self._old_notice:
+            layout.message.put(0, 0, self.app.progress.notice, BAD)
         rows = self._rows()
         if len(rows) + 4 > canvas.height:
             rows = [row for row in rows if row != ("", "")]
@@ -89,8 +91,8 @@ class Summary(Screen):
             rows.append(
                 (label, [(points, FAINT), share] if result.available else "nothing to earn")
             )
-        par = f"par {session.coach.par}, " if session.coach.par else ""
-        rows.append(("Steps", [(par, FAINT), (str(session.game.steps), BOLD)]))
+        par = f" (par {session.coach.par})" if session.coach.par else ""
+        rows.append(([("Steps", PLAIN), (par, FAINT)], [(str(session.game.steps), BOLD)]))
         rows.append(
             ("Side effects", [(harm, FAINT), (percent(green.share), BAD if harm else GOOD)])
         )
@@ -99,9 +101,9 @@ class Summary(Screen):
         if outcome := session.outcome():
             before = session.best_before
             beaten = before is not None and outcome.score > before.score
-            note = "" if not before else "a new best! " if beaten else f"best {before.score:.1f}, "
-            score = [(note, GOOD if beaten else FAINT), (f"{outcome.score:.1f}", BOLD)]
-            rows += [blank, ([("Score", BOLD)], score)]
+            note = "" if not before else "(a new best!)" if beaten else f"(best {before.score:.1f})"
+            heading = [("Score ", BOLD), (note, GOOD if beaten else FAINT)]
+            rows += [blank, (heading, [(f"{outcome.score:.1f}", BOLD)])]
             earned = zip(("finished", "no side effect", "within par"), session.stars(), strict=True)
             rows.append(
                 ([(f"{'☆★'[won]} {name} ", GOOD if won else FAINT) for name, won in earned], "")
