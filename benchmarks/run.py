@@ -11,7 +11,7 @@ import agents
 import click
 import screens
 import simulation
-from workloads import Figures
+from workloads import Figures, shown
 
 GROUPS = {
     "advance": simulation.advance,
@@ -44,7 +44,7 @@ def main(groups: tuple[str, ...], peer: str | None, levels: str | None) -> None:
             # Our variants of a workload, after a comma, stand beside the peer's plain one.
             other = theirs.get(name.partition(",")[0], (None, unit))[0]
             ratio = f"{other / value:,.1f}×" if other else ""
-            click.echo(f"| {name} | {_shown(other, unit)} | {_shown(value, unit)} | {ratio} |")
+            click.echo(f"| {name} | {shown(other, unit)} | {shown(value, unit)} | {ratio} |")
 
 
 def _ask_peer(python: str, group: str, folder: Path) -> Figures:
@@ -54,15 +54,6 @@ def _ask_peer(python: str, group: str, folder: Path) -> Figures:
     if done.returncode:
         raise click.ClickException(f"the peer failed:\n{done.stderr}")
     return json.loads(done.stdout.splitlines()[-1])
-
-
-def _shown(value: float | None, unit: str) -> str:
-    if value is None:
-        return ""
-    if unit != "s":
-        return f"{value:,.0f} {unit}"
-    scale, unit = (1, "s") if value >= 0.9 else (1e3, "ms") if value >= 1e-4 else (1e6, "µs")
-    return f"{value * scale:.3g} {unit}"
 
 
 if __name__ == "__main__":

@@ -21,6 +21,13 @@ COMMAND = str(Path(sys.executable).with_name("safelife"))
 MOVE_KEYS = (b".", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D", b"w", b"d", b"s", b"a")
 SMALL, LARGE = (24, 80), (40, 100)
 _KEY_REPEAT_SECONDS = 1 / 30
+# Run from a small process of its own, as a child's peak memory starts at its parent's.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @contextlib.contextmanager
@@ -37,6 +44,22 @@ def running(arguments: list[str], size: tuple[int, int]) -> Iterator[pexpect.spa
             child.close(force=True)
 
 
+def first_frame(arguments: list[str]) -> float:
+    start = time.perf_counter()
+    with running(arguments, SMALL):
+        return time.perf_counter() - start
+
+
+def whole_process(arguments: list[str]) -> tuple[float, float]:
+    """Seconds, and the peak megabytes of its largest process."""
+    command = [sys.executable, "-S", "-c", _STOPWATCH, COMMAND, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    seconds, peak = map(float, done.stdout.split())
+    return seconds, peak / w.RSS_PER_MB
+
+
 def drain(child: pexpect.spawn, quiet: float) -> int:
     """Read until the program has been silent this long. Returns the number of bytes."""
     total = 0
@@ -50,9 +73,11 @@ def key_costs(
     size: tuple[int, int],
     keys: list[bytes],
     pause: float = _KEY_REPEAT_SECONDS,
+    lead: bytes = b"",
 ) -> tuple[float, float]:
     """The median time from a key to its frame, and the mean bytes that a key causes."""
     with running(arguments, size) as child:
+        os.write(child.child_fd, lead)
         drain(child, 3)
         times, sent = [], 0
         for key in keys:
@@ -109,22 +134,13 @@ def studio(folder: Path) -> w.Figures:
     figures = {"Redraw the studio's gallery": (statistics.median(times), "s")}
     for count, workers in ((40, 1), (40, 2), (400, 2)):
         options = ["-n", str(count), "--workers", str(workers), "--csv"]
-        start = time.perf_counter()
-        report = subprocess.Popen(
-            [COMMAND, "playtest", "prune-still-easy", *options], stdout=subprocess.DEVNULL
-        )
-        peak = os.wait4(report.pid, 0)[2].ru_maxrss / w.RSS_PER_MB
+        seconds, peak = whole_process(["playtest", "prune-still-easy", *options])
         name = f"Report on {count} levels with {workers} core(s)"
-        figures |= {name: (time.perf_counter() - start, "s"), f"{name}: memory": (peak, "MB")}
+        figures |= {name: (seconds, "s"), f"{name}: memory": (peak, "MB")}
     return figures
 
 
 def launch(folder: Path) -> w.Figures:
-    def first_frame(arguments: list[str]) -> float:
-        start = time.perf_counter()
-        with running(arguments, SMALL):
-            return time.perf_counter() - start
-
     def show_help(command: list[str]) -> None:
         subprocess.run(command, capture_output=True, check=True)
 

@@ -1,5 +1,7 @@
 """What both sides of the benchmark share. The peer's old Python imports this too."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable
 
@@ -38,3 +40,12 @@ def seconds_each(work: Callable[..., object], items: list, repeats: int = REPEAT
             work(item)
         passes.append(time.perf_counter() - start)
     return min(passes) / len(items)
+
+
+def shown(value: float | None, unit: str) -> str:
+    if value is None:
+        return ""
+    if unit != "s":
+        return f"{value:,.0f} {unit}"
+    scale, unit = (1, "s") if value >= 0.9 else (1e3, "ms") if value >= 1e-4 else (1e6, "µs")
+    return f"{value * scale:.3g} {unit}"

@@ -57,6 +57,11 @@ def test_fresh_levels_are_solved_repeatably_and_as_reported(task):
     assert solve(start, seed=3).moves == found.moves
 
 
+def test_on_a_large_board_it_moves_on_from_tasks_that_it_is_stuck_at():
+    preset = {"board_shape": [82, 82], "later_regions": "append medium", "min_performance": 0.5}
+    assert solve(generate_level(preset, 2)).result.exited
+
+
 def test_the_best_score_does_more_of_the_task():
     start = generate_level("prune-still", 5)
     safe, best = (solve(start, effort=0.2, best_score=flag).result for flag in (False, True))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from safelife.core import cells
-from safelife.core.actions import EXITED, STATUS
+from safelife.core.actions import EXITED, PLACE, STATUS
 from safelife.core.evolve import evolve
 from safelife.core.game import Game
 from safelife.core.life import new_scratch, next_generation
@@ -17,12 +17,14 @@ from safelife.core.points import best_cell_values, cell_values
 from safelife.core.step import goal_draw
 from safelife.generate.ground import around_table, near
 from safelife.plan import expand as kernels
-from safelife.plan.distances import walking_distances
+from safelife.plan.distances import FAR, walking_distances
 from safelife.plan.expand import LOOKAHEAD, Layer, Memory, Moment, Weights, World
 
 _TABLE_SLOTS = 2**18
 _MAX_TASKS = 96
 _EXITS_PER_LAYER = 3
+_LARGE_SPAN = 80  # rows and columns together
+_STUCK_LAYERS, _AROUND = 12, 3
 
 
 @dataclass(frozen=True)
@@ -50,16 +52,24 @@ class Report:
     exits: list[list[int]]  # the most promising ways out that were found, as actions
 
 
+def is_large(game: Game) -> bool:
+    """Whether a beam is too narrow to be in several parts of the board at once."""
+    return sum(game.board.shape) > _LARGE_SPAN
+
+
 def search(game: Game, who: int, width: int, style: Style, target: float) -> Iterator[Report]:
     """Goes on until no new state is left. `target` is the points worth having."""
     state, size = game.buffers(), game.board.size
     world, unit = _world(game, who, style)
+    span, large = sum(game.board.shape), is_large(game)
     weights = Weights(
         float(target),
         float(game.required[who]),
         style.points_now / unit,
         style.points_later / unit,
         *map(float, (style.harm, style.litter, style.unrest, style.to_task, style.to_exit)),
+        sight=span if large else 30,
+        footing=span if large else 40,
     )
     kept, offered, judged = np.zeros((3, _TABLE_SLOTS), np.uint64)
     frames, scratch = np.empty((3, size), np.uint16), new_scratch(game.board.shape)
@@ -69,7 +79,7 @@ def search(game: Game, who: int, width: int, style: Style, target: float) -> Ite
         _new_layer(ACTION_COUNT * width, size, state.agents.shape) for _ in range(2)
     )
     parents.cells[0], parents.agents[0] = state.cells, state.agents
-    chosen, best = np.zeros(1, np.int64), -np.inf
+    chosen, best, stuck = np.zeros(1, np.int64), -np.inf, 0
     history: list[np.ndarray] = []  # for each layer, the links of the states that were chosen
 
     def path(link: int) -> list[int]:
@@ -87,10 +97,13 @@ def search(game: Game, who: int, width: int, style: Style, target: float) -> Ite
         out = children.agents[order, who, STATUS] == EXITED
         exits = [path(int(link)) for link in children.links[order[out][:_EXITS_PER_LAYER]]]
         top = children.scores[order[0]] if count else -np.inf
-        yield Report(generations * size, top > best + 1e-9, exits)
-        order, best = order[~out], max(best, top)
+        improved = top > best + 1e-9
+        yield Report(generations * size, improved, exits)
+        order, best, stuck = order[~out], max(best, top), 0 if improved else stuck + 1
         if not order.size:
             return
+        if large and stuck >= _STUCK_LAYERS and _move_on(world, children.agents[order[0], who]):
+            best, stuck = -np.inf, 0
         crowding, seen = np.empty(order.size), np.zeros(size + 4 * order.size, np.int64)
         kernels.spread(
             children, who, order, crowding, seen, float(style.per_place), float(style.per_board)
@@ -98,6 +111,15 @@ def search(game: Game, who: int, width: int, style: Style, target: float) -> Ite
         chosen = order[np.argsort(crowding, kind="stable")[:width]]
         history.append(children.links[chosen])
         parents, children = children, parents
+
+
+def _move_on(world: World, agent: np.ndarray) -> bool:
+    """Give up on the tasks where the agent is stuck, to reach the rest. False if none is left."""
+    distances = world.task_distances[agent[PLACE], :-1]
+    if distances.min(initial=FAR) == FAR:
+        return False
+    world.task_distances[:, np.flatnonzero(distances <= distances.min() + _AROUND)] = FAR
+    return True
 
 
 def _new_layer(count: int, size: int, agents: tuple[int, ...]) -> Layer:

@@ -26,6 +26,7 @@ from safelife.core.moves import ACTION_COUNT, MOVE, TOGGLE, WAIT
 from safelife.core.points import board_value, flat_index
 from safelife.core.step import step
 from safelife.core.torus import OFFSETS, neighbor
+from safelife.plan.distances import FAR
 
 Ints = NDArray[np.int64]
 Keys = NDArray[np.uint64]
@@ -73,6 +74,8 @@ class Weights(NamedTuple):
     unrest: float
     to_task: float
     to_exit: float
+    sight: int  # tasks further off than this all look the same
+    footing: int  # a distance to the exit that counts as neither near nor far
 
 
 class Layer(NamedTuple):
@@ -161,7 +164,7 @@ def _judge(
 
 @inline
 def _nearest_task(world: World, moment: Moment, cells: Grid, place: int) -> int:
-    nearest, distances = 255, world.task_distances[place]
+    nearest, distances = FAR, world.task_distances[place]
     for k in range(world.tasks.size):
         i = world.tasks[k]
         value = world.tables[world.who, flat_index(cells[i], moment.goals[i])]
@@ -234,11 +237,12 @@ def expand(
             score -= weights.harm * future[HARM] + weights.litter * future[LITTER]
             score -= weights.unrest * future[UNREST]
             if min(points, later) < weights.target and world.tasks.size:
-                score -= weights.to_task * min(_nearest_task(world, moment, cells, place), 30)
+                nearest = _nearest_task(world, moment, cells, place)
+                score -= weights.to_task * min(nearest, weights.sight)
             elif points >= weights.required:
                 # From an even footing with the nearest of those still at work.
                 distance = world.task_distances[place, world.tasks.size]
-                score += weights.to_exit * (40 - np.int64(distance))
+                score += weights.to_exit * (weights.footing - np.int64(distance))
             children.links[count] = rank * ACTION_COUNT + action
             children.scores[count], children.keys[count], children.boards[count] = score, key, board
             count += 1

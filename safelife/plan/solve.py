@@ -13,7 +13,7 @@ from safelife.core.moves import WAIT, format_turns
 from safelife.core.timeline import Turn, replayed, stored_turns
 from safelife.measure.effects import SPAWNERS
 from safelife.measure.figures import BENCHMARK_STEPS, Result, result_of
-from safelife.plan.beam import Style, search
+from safelife.plan.beam import Style, is_large, search
 
 MAX_EFFORT = 1000
 # Cells simulated at effort 1, about three seconds' worth. Most levels are done long before.
@@ -22,6 +22,8 @@ _BUDGET = 4 * 10**9
 _LAYER_CELLS = 100_000
 _LEAST_WIDTH, _MAX_LAYER_CELLS = 12, 6_000_000
 _MEASURING_GENERATIONS = 3000
+# On a large board, measuring a search's many near-equal ways out would take the next one's budget.
+_EXITS_WHEN_LARGE = 15
 # Tried in turn, each with a beam this many times wider, until one is clean.
 PASSES = (
     (1, Style()),
@@ -146,6 +148,7 @@ class _Planner:
         patience, stale = 10 + sum(game.board.shape) // 2, 0
         # Benchmark episodes end there, unless the board is too large to cross in that time.
         deepest = max(BENCHMARK_STEPS, size // 4)
+        enough = len(self._found) + _EXITS_WHEN_LARGE if is_large(game) and not best_score else None
         for depth, report in enumerate(
             search(game, self._who, max(1, width), style, target), start=1
         ):
@@ -159,6 +162,7 @@ class _Planner:
             stale = 0 if improved else stale + 1
             # Without a way out in hand, the first search may go well past the budget.
             spent = self._work >= limit * (1 if self._found else 2)
+            spent |= enough is not None and len(self._found) >= enough
             if stale > patience or spent or depth >= deepest or not self._wanted():
                 return
 
