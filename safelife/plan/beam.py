@@ -67,7 +67,11 @@ def search(game: Game, who: int, width: int, style: Style, target: float) -> Ite
         float(game.required[who]),
         style.points_now / unit,
         style.points_later / unit,
-        *map(float, (style.harm, style.litter, style.unrest, style.to_task, style.to_exit)),
+        float(style.harm),
+        float(style.litter),
+        float(style.unrest),
+        float(style.to_task),
+        float(style.to_exit),
         sight=span if large else 30,
         footing=span if large else 40,
     )
