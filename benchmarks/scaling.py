@@ -1,6 +1,6 @@
 """How each command, screen and Python call grows with the board and with the suite.
 
-.venv/bin/python benchmarks/scaling.py [commands|screens|python ...] [--only TEXT]
+.venv/bin/python benchmarks/scaling.py [commands|screens|python ...] [--only PATTERN]
 """
 
 import contextlib
@@ -8,12 +8,13 @@ import itertools
 import json
 import math
 import os
+import re
 import tempfile
 import time
 import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,9 @@ import screens
 import workloads as w
 
 import safelife
+from safelife.core.cells import KINDS
 from safelife.core.moves import format_turns
+from safelife.core.text import counted
 from safelife.files.recordings import Recording
 from safelife.rl import SafeLifeParallelEnv, evaluate
 
@@ -62,6 +65,10 @@ class Case:
         Path(self.preset).write_text(json.dumps(settings))
         self.levels = [safelife.generate_level(settings, SEED + i) for i in range(self.count)]
         safelife.save_levels(self.levels, self.file)
+        self.doorstep, level = f"{stem}-doorstep.npz", self.levels[0]
+        board, (row, column) = level.board.copy(), level.agents[0].position
+        board[row, (column + 1) % self.side] = KINDS["exit"]
+        safelife.save_levels(replace(level, board=board, min_performance=-1), self.doorstep)
         turns: list[tuple[int, ...]] = [(action,) for action in ACTIONS]
         self.moves = format_turns(turns)
         Recording(self.levels[0], 0, turns).save(Path(self.recording))
@@ -91,11 +98,18 @@ def launch(name: str, arguments: str, suites: int = 0) -> Row:
     return Row(f"`{name}`, to the first frame", measure, suites)
 
 
-def screen(name: str, arguments: str, lead: bytes, keys: list[bytes], suites: int = 0) -> Row:
+def screen(
+    name: str,
+    arguments: str,
+    lead: bytes,
+    keys: list[bytes],
+    suites: int = 0,
+    pause: float = 1 / 30,
+) -> Row:
     def measure(case: Case) -> Cost:
         words = arguments.format_map(vars(case)).split()
         pressed = list(itertools.islice(itertools.cycle(keys), 30))
-        return screens.key_costs(words, screens.SMALL, pressed, lead=lead)[0], None
+        return screens.key_costs(words, screens.SMALL, pressed, pause, lead)[0], None
 
     return Row(name, measure, suites)
 
@@ -171,9 +185,12 @@ GROUPS = {
         screen("game: on the map", PLAY, b"m", MOVES),
         screen("game: with the future", PLAY, b"ff", MOVES),
         screen("game: beside inaction", PLAY, b"b", MOVES),
+        # Leaving the summary waits for the final measurement, so that the result is not lost.
+        screen("summary", "play {doorstep}", b"", [RIGHT, b"z"], pause=0.3),
+        screen("menu", "play", b"", [DOWN, b"\t"]),
         screen("inspector", PLAY, b"i", [RIGHT, DOWN]),
         screen("help", PLAY, b"?", [DOWN, UP]),
-        screen("level list", PLAY, b"l", [b"\x1b[F", b"\x1b[H", b"q", b"l"], suites=26),
+        screen("level list", PLAY, b"l", [b"q", b"l"], suites=26),
         screen("replay: a step", "replay {recording}", b" ", [RIGHT, LEFT]),
         screen("replay: seek", "replay {recording}", b" ", [b"9", b"2", b"6"]),
         screen("editor: paint", EDIT, b"", [b"c", RIGHT], suites=26),
@@ -181,6 +198,7 @@ GROUPS = {
         screen("editor: a stamp", EDIT, b"L\r", [RIGHT, DOWN]),
         screen("editor: properties", EDIT, b"P", [DOWN, UP]),
         screen("editor: suite", EDIT, b"O", [b"q", b"O"], suites=26),
+        screen("editor: a question", EDIT, b"w", [b"q"]),
         screen("editor: time", EDIT, b".", [b"."]),
         screen("studio: choose", "playtest {preset} -n 3", b"", [DOWN, b"\t", UP]),
     ],
@@ -214,7 +232,7 @@ def growth(work: list[int], costs: list[Cost]) -> float:
 
 
 def lines(rows: list[Row], by_suite: bool, made: dict[tuple[int, int], Case]) -> Iterator[str]:
-    headings = [f"{n:,} levels" for n in COUNTS] if by_suite else [f"{n}×{n}" for n in SIDES]
+    headings = [counted(n, "level") for n in COUNTS] if by_suite else [f"{n}×{n}" for n in SIDES]
     yield f"\n| | {' | '.join(headings)} | Memory | Growth |\n{'|---' * (len(headings) + 3)}|"
     for row in (row for row in rows if row.suites or not by_suite):
         sizes = [(row.suites, n) for n in COUNTS] if by_suite else [(n, 1) for n in SIDES]
@@ -227,15 +245,18 @@ def lines(rows: list[Row], by_suite: bool, made: dict[tuple[int, int], Case]) ->
 
 @click.command()
 @click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
-@click.option("--only", default="", help="Only the rows whose names hold this.")
+@click.option("--only", default="", help="Only the rows whose names match this pattern.")
 def main(groups: tuple[str, ...], only: str) -> None:
     warnings.simplefilter("ignore")
     made: dict[tuple[int, int], Case] = {}
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as stack:
         stack.callback(os.chdir, Path.cwd())
         os.chdir(scratch)
+        safelife.solve(Case(SIDES[0], 1).levels[0])  # so that nothing timed waits for the compiler
         for group, by_suite in itertools.product(groups or GROUPS, (False, True)):
-            for line in lines([row for row in GROUPS[group] if only in row.name], by_suite, made):
+            for line in lines(
+                [row for row in GROUPS[group] if re.search(only, row.name)], by_suite, made
+            ):
                 click.echo(line)
 
 

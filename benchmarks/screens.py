@@ -83,9 +83,11 @@ def key_costs(
         for key in keys:
             start = time.perf_counter()
             os.write(child.child_fd, key)
-            select.select([child], [], [], 5)  # a frame is one write
-            times.append(time.perf_counter() - start)
+            if select.select([child], [], [], 5)[0]:  # a frame is one write
+                times.append(time.perf_counter() - start)
             sent += drain(child, pause)
+    if len(times) < 0.9 * len(keys):
+        raise RuntimeError(f"{arguments}: only {len(times)} of {len(keys)} keys gave a frame")
     return statistics.median(times), sent / len(keys)
 
 

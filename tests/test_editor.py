@@ -180,6 +180,12 @@ def test_a_bad_paste_changes_nothing(editor, text, told):
     assert "unsaved" not in editor.press(f"\x1b[200~{text}\x1b[201~").see(told).text
 
 
+def test_a_paste_over_the_limit_is_refused_and_none_of_it_is_run(editor):
+    text = "\x1b[200~" + "bo$2bo$3o$ wq\n" * 400_000 + "\x1b[201~"
+    editor.press(text).see("over 4 MiB").press("right").see("column 2")
+    assert "unsaved" not in editor.text
+
+
 def test_export_and_import(editor, path, tmp_path):
     name = str(tmp_path / "out.cells")
     editor.play("dd").press("c", "right", "c", "E", name, "enter").see("Exported 2")

@@ -7,6 +7,9 @@ import signal
 
 import pytest
 
+from safelife import load_levels
+from safelife.generate.preset import load_preset
+
 from mutations import SCALE, random_event
 
 EDIT = ("edit", "suite.npz")
@@ -39,9 +42,9 @@ EVENTS = 120
 
 
 def pester(session, rng, count):
-    """Until the events run out, or one of them ends the program."""
+    """Until the events run out, or one of them ends the program. Returns how many were sent."""
     size, child = (24, 80), session.child
-    for _ in range(count):
+    for sent in range(count):
         event = random_event(rng, size)
         try:
             if isinstance(event, tuple):
@@ -54,22 +57,24 @@ def pester(session, rng, count):
                 session.output += os.read(child.child_fd, 2**16)
                 wait = 0
         except OSError:
-            return
+            return sent
+    return count
 
 
 @pytest.mark.parametrize("seed", range(SCALE - 1, SCALE - 1 + -(-SCALE // 4)))
 @pytest.mark.parametrize("name", SCREENS)
-def test_no_traceback_hang_or_broken_terminal(launch, stored, cli, name, seed):
+def test_no_traceback_hang_or_broken_terminal(launch, stored, name, seed):
     command, keys, text = SCREENS[name]
     session = launch(*command, env={"HOME": str(stored), "PYTHONFAULTHANDLER": "1"})
     session.see("help").press(keys).see(text)
-    pester(session, random.Random(f"{name} {seed}"), EVENTS * min(SCALE, 4))
+    sent = pester(session, random.Random(f"{name} {seed}"), EVENTS * min(SCALE, 4))
+    print(f"{name}: {sent} events")
     session.child.kill(signal.SIGTERM)
     status = session.finish()
     assert status in (0, 128 + signal.SIGTERM), session.output[-3000:].decode(errors="replace")
     assert b"Traceback" not in session.output and session.is_restored()
-    for whatever_was_saved in ("suite.npz", "level.npz", "preset.yaml"):
-        assert "cannot" not in cli("check", whatever_was_saved).stderr
+    assert all(load_levels(path) for path in stored.rglob("*.npz"))
+    assert all(load_preset(path) for path in stored.rglob("*.yaml"))
 
 
 @pytest.mark.parametrize("name", SCREENS)

@@ -1,7 +1,10 @@
 """blessed's terminal, made to ask nothing and to keep pastes and mouse reports whole."""
 
+import codecs
+import locale
 import os
 import re
+import sys
 from collections import deque
 from typing import Any
 
@@ -20,6 +23,7 @@ from safelife.ui.events import (
 
 _ESCAPE_SECONDS = 0.04
 _LONGEST_KEY = 8
+_OPENING_PIECES = 32  # enough to tell an unmarked paste by, even at a character each
 _PASTE_PAUSE_SECONDS = 2.0
 _EVENT = "\ufdd0"  # a non-character, standing in the input for the next of `_events`
 _WHOLE_EVENT = re.compile(
@@ -44,6 +48,7 @@ class Keyboard(blessed.Terminal):
         self._input: deque[str] = deque()
         self._events: deque[str] = deque()
         self._known: dict[str, str] = {}
+        self._decoder = codecs.getincrementaldecoder(locale.getpreferredencoding())("ignore")
         # NO_COLOR would make blessed drop cursor movement too. The theme honours it instead.
         no_color = os.environ.pop("NO_COLOR", None)
         try:
@@ -87,22 +92,27 @@ class Keyboard(blessed.Terminal):
         return self._input.popleft()
 
     def _read_burst(self) -> str:
-        text, wait = "", 0.0
+        pieces, wait, tail = [], 0.0, ""
+        pasting = unmarked = False
         while super().kbhit(wait):
-            piece = []
-            while super().kbhit(0):
-                try:
-                    piece.append(super().getch())
-                except UnicodeDecodeError:
-                    self._keyboard_decoder.reset()
-            text += "".join(piece)
-            if text.rfind(PASTE_START) > text.rfind(PASTE_END):
-                wait = _PASTE_PAUSE_SECONDS
-            elif _UNFINISHED.search(text[-24:]) or UNMARKED_PASTE.match(text):
-                wait = _ESCAPE_SECONDS
-            else:
-                break
-        return text
+            pieces.append(self._read_piece())
+            if len(pieces) < _OPENING_PIECES:
+                unmarked = bool(UNMARKED_PASTE.match("".join(pieces)))
+            # Only the new text is searched, with enough before it to hold a marker that was split.
+            tail = tail[-24:] + pieces[-1]
+            opened, closed = tail.rfind(PASTE_START), tail.rfind(PASTE_END)
+            pasting = pasting if opened == closed else opened > closed
+            unfinished = unmarked or _UNFINISHED.search(tail[-24:])
+            wait = _PASTE_PAUSE_SECONDS if pasting else _ESCAPE_SECONDS if unfinished else 0
+        return "".join(pieces)
+
+    def _read_piece(self) -> str:
+        if sys.platform == "win32":
+            return super().getch()
+        # blessed would read one byte at a time, and take ten seconds over a megabyte.
+        if not (data := os.read(sys.stdin.fileno(), 2**16)):
+            raise EOFError
+        return self._decoder.decode(data)
 
     def _take_out_events(self, text: str) -> str:
         def take(found: re.Match[str]) -> str:
