@@ -193,7 +193,7 @@ GROUPS = {
         screen("level list", PLAY, b"l", [b"q", b"l"], suites=26),
         screen("replay: a step", "replay {recording}", b" ", [RIGHT, LEFT]),
         screen("replay: seek", "replay {recording}", b" ", [b"9", b"2", b"6"]),
-        screen("editor: paint", EDIT, b"", [b"c", RIGHT], suites=26),
+        screen("editor: paint", EDIT, b"", [b"c", b"x", RIGHT], suites=26),
         screen("editor: fill all, undo", EDIT, b"\x01", [b"w", b"z"]),
         screen("editor: a stamp", EDIT, b"L\r", [RIGHT, DOWN]),
         screen("editor: properties", EDIT, b"P", [DOWN, UP]),

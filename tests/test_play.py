@@ -3,6 +3,7 @@
 import re
 import signal
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -158,6 +159,16 @@ def test_a_signal_restores_the_terminal_and_keeps_the_place(garden, number):
     garden.press("ctrl+c") if number == signal.SIGINT else garden.child.kill(number)
     assert garden.finish() == 128 + number and garden.is_restored()
     assert Progress().contents.places[0].moves == "d"
+
+
+def test_a_signal_in_the_middle_of_a_frame_does_not_cut_it_short(launch):
+    game = launch("play", "benchmarks/navigation", size=(60, 200), env={"PYTHONUNBUFFERED": "1"})
+    game.see("step 0")
+    for _ in range(20):  # each asks for a whole frame, and none is read, so a write must block
+        game.child.kill(signal.SIGWINCH)
+        time.sleep(0.06)
+    game.press("q").finish()
+    assert game.output.count(b"\x1b[?2026h") == game.output.count(b"\x1b[?2026l") > 2
 
 
 def test_a_crash_restores_the_terminal_and_keeps_the_place(launch):

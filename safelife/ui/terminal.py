@@ -1,10 +1,12 @@
 """The terminal: its modes, its keys, and painting it."""
 
 import contextlib
+import functools
 import locale
 import os
 import sys
 from collections.abc import Iterator
+from typing import TextIO
 
 from safelife.core.errors import SafeLifeError
 from safelife.render.ansi import RESET, Encoder, Theme
@@ -113,5 +115,11 @@ class Terminal:
 
     def _write(self, text: str) -> None:
         if text:
-            self._term.stream.write(text)
-            self._term.stream.flush()
+            self._output.write(text)
+            self._output.flush()
+
+    @functools.cached_property
+    def _output(self) -> TextIO:
+        """Always buffered: under PYTHONUNBUFFERED, a write that a signal cuts short is lost."""
+        stream = self._term.stream
+        return open(stream.fileno(), "w", 2**16, stream.encoding, stream.errors, closefd=False)
