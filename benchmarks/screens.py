@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import select
 import statistics
 import subprocess
@@ -21,6 +22,7 @@ COMMAND = str(Path(sys.executable).with_name("safelife"))
 MOVE_KEYS = (b".", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D", b"w", b"d", b"s", b"a")
 SMALL, LARGE = (24, 80), (40, 100)
 _KEY_REPEAT_SECONDS = 1 / 30
+_MODE_SWITCH = re.compile(rb"\x1b\[\?\d+[hl]")
 # Run from a small process of its own, as a child's peak memory starts at its parent's.
 _STOPWATCH = """
 import resource, subprocess, sys, time
@@ -83,8 +85,12 @@ def key_costs(
         for key in keys:
             start = time.perf_counter()
             os.write(child.child_fd, key)
-            if select.select([child], [], [], 5)[0]:  # a frame is one write
-                times.append(time.perf_counter() - start)
+            while select.select([child], [], [], 5)[0]:
+                seconds, data = time.perf_counter() - start, os.read(child.child_fd, 1 << 20)
+                sent += len(data)
+                if _MODE_SWITCH.sub(b"", data):  # a frame is one write
+                    times.append(seconds)
+                    break
             sent += drain(child, pause)
     if len(times) < 0.9 * len(keys):
         raise RuntimeError(f"{arguments}: only {len(times)} of {len(keys)} keys gave a frame")

@@ -66,9 +66,9 @@ def test_control_characters_never_reach_the_terminal():
     assert "a?[2J?" in printed and printed.replace("\n", "").isprintable()
 
 
-@pytest.mark.parametrize("colors", [0, 8, 16, 256])
+@pytest.mark.parametrize(("colors", "rows"), [(0, 3), (8, 3), (16, 3), (256, 3), (256, 30)])
 @given(st.integers(0, 2**32))
-def test_painting_changes_gives_the_same_screen_as_painting_afresh(colors, seed):
+def test_painting_changes_gives_the_same_screen_as_painting_afresh(colors, rows, seed):
     rng, encoder = np.random.default_rng(seed), Encoder(Theme(colors))
     styles = [
         0,
@@ -76,19 +76,19 @@ def test_painting_changes_gives_the_same_screen_as_painting_afresh(colors, seed)
         style.CURSOR,
         style.style(style.Ink.RED, style.Ink.GROUND, style.REVERSE),
     ]
-    blank = Canvas.blank(3, 12).cells
+    blank = Canvas.blank(rows, 12).cells
 
     def shown(*frames):
-        screen = pyte.Screen(13, 3)
+        screen = pyte.Screen(13, rows)
         for before, after in zip((blank, *frames), frames, strict=False):
             pyte.Stream(screen).feed(encoder.changes(before, after))
-        return [[screen.buffer[row][column] for column in range(12)] for row in range(3)]
+        return [[screen.buffer[row][column] for column in range(12)] for row in range(rows)]
 
     frames = []
     for _ in range(3):
-        canvas = Canvas.blank(3, 12)
+        canvas = Canvas.blank(rows, 12)
         for _ in range(5):
-            text = "".join(rng.choice(list("ab █水"), 4))
+            text = "".join(rng.choice(list("ab █" + "水" * (seed % 2)), 4))
             canvas.put(rng.integers(3), rng.integers(12), text, int(rng.choice(styles)))
         frames.append(canvas.cells)
     assert shown(*frames) == shown(frames[-1])

@@ -22,6 +22,7 @@ _ASCII = str.maketrans(
     '##%=".^>v<++++-|.:~_.,-=+*~vx*.^>v<',
 )
 RESET = "\x1b[m"
+_SCATTERED_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,16 @@ class Encoder:
         changed[:, :-1] |= changed[:, 1:] & tails
         changed[:, 1:] |= changed[:, :-1] & tails
         places = np.flatnonzero(changed)
+        if places.size < after.size * _SCATTERED_SHARE and not tails.any():
+            # Each needs the cursor moved anyway, and going style by style saves the switches.
+            places = places[np.argsort(after.take(places) >> STYLE_SHIFT, kind="stable")]
         return self._write(places.tolist(), after.take(places).tolist(), after.shape[1], cursor=-1)
 
     def _write(self, places: Iterable[int], entries: list[int], width: int, cursor: int) -> str:
         """Places are counted along the rows of a screen this wide, as is the cursor."""
         parts, style, row_end = [], styles.PLAIN, width if cursor == 0 else 0
         for place, entry in zip(places, entries, strict=True):
-            if place >= row_end:
+            if not cursor <= place < row_end:
                 row, column = divmod(place, width)
                 parts.append(f"\x1b[{row + 1};{column + 1}H")
                 row_end = (row + 1) * width

@@ -6,7 +6,7 @@ import locale
 import os
 import sys
 from collections.abc import Iterator
-from typing import TextIO
+from typing import IO
 
 from safelife.core.errors import SafeLifeError
 from safelife.render.ansi import RESET, Encoder, Theme
@@ -119,7 +119,7 @@ class Terminal:
             self._output.flush()
 
     @functools.cached_property
-    def _output(self) -> TextIO:
+    def _output(self) -> IO[str]:
         """Always buffered: under PYTHONUNBUFFERED, a write that a signal cuts short is lost."""
-        stream = self._term.stream
+        stream = sys.stdout
         return open(stream.fileno(), "w", 2**16, stream.encoding, stream.errors, closefd=False)
