@@ -180,6 +180,8 @@ class Progress:
             return Contents()
         except (KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
             raise ValueError(error) from error
+        if not all(0 <= best.stars <= 3 for best in contents.best.values()):
+            raise ValueError("stars")
         for place in contents.places:
             checked_seed(place.seed)
             parse_moves(place.moves.replace(",", ""))
