@@ -34,7 +34,7 @@ def side_effects(folder: Path, suites: tuple[str, ...] = w.SCORE_SUITES) -> w.Fi
     figures = {}
     for suite in suites:
         played = games(folder, suite, w.SCORE_LEVELS)
-        for game, actions in zip(played, w.random_games(), strict=True):
+        for game, actions in zip(played, w.random_games()):  # noqa: B905 (Python 3.9)
             for action in actions:
                 game.execute_actions(action)
                 game.advance_board()
