@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sys
 import termios
 import time
@@ -41,7 +42,15 @@ class Session:
         self.stream = pyte.ByteStream(self.screen)
         self.output = bytearray()
         arguments = [*program[1:], *map(str, args)]
-        self.child = pexpect.spawn(program[0], arguments, dimensions=size, env=environment, cwd=cwd)
+        self.child = pexpect.spawn(
+            program[0],
+            arguments,
+            dimensions=size,
+            env=environment,
+            cwd=cwd,
+            # Tests started in the background would pass on their deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         self.child.delaybeforesend = None
 
     @property
