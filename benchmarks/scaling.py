@@ -171,7 +171,7 @@ GROUPS = {
         command("`score`", "score {file} --level {count} --moves {moves}", suites=26),
         command("`generate`", "generate {preset} -n {count} --seed 1 -f -o out.npz", suites=26),
         command("`solve`", "solve {file}", suites=16),
-        command("`playtest --report`", "playtest {preset} --csv -n {count} --seed 1", suites=16),
+        command("`playtest --report`", "playtest {preset} --csv -n {count} --seed 1"),
         command("`evaluate`, random", "evaluate {file} --agent random", suites=26),
         command("`replay -o`", "replay {recording} -f -o out.gif"),
         launch("play", PLAY, suites=26),
