@@ -15,6 +15,7 @@ import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -104,7 +105,7 @@ def screen(
     lead: bytes,
     keys: list[bytes],
     suites: int = 0,
-    pause: float = 1 / 30,
+    pause: float = screens.KEY_REPEAT_SECONDS,
 ) -> Row:
     def measure(case: Case) -> Cost:
         words = arguments.format_map(vars(case)).split()
@@ -159,7 +160,7 @@ def stepper(kind: str) -> Callable[[Case], Callable[[], Any]]:
 
 
 def bound(function: Callable[..., Any], arguments: Callable[[Case], tuple]) -> Callable[..., Any]:
-    return lambda case: lambda given=arguments(case): function(*given)  # noqa: B008
+    return lambda case: partial(function, *arguments(case))
 
 
 PLAY, EDIT = "play {file}", "edit {file}"

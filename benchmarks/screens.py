@@ -21,7 +21,7 @@ import safelife
 COMMAND = str(Path(sys.executable).with_name("safelife"))
 MOVE_KEYS = (b".", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D", b"w", b"d", b"s", b"a")
 SMALL, LARGE = (24, 80), (40, 100)
-_KEY_REPEAT_SECONDS = 1 / 30
+KEY_REPEAT_SECONDS = 1 / 30
 _MODE_SWITCH = re.compile(rb"\x1b\[\?\d+[hl]")
 # Run from a small process of its own, as a child's peak memory starts at its parent's.
 _STOPWATCH = """
@@ -74,7 +74,7 @@ def key_costs(
     arguments: list[str],
     size: tuple[int, int],
     keys: list[bytes],
-    pause: float = _KEY_REPEAT_SECONDS,
+    pause: float = KEY_REPEAT_SECONDS,
     lead: bytes = b"",
 ) -> tuple[float, float]:
     """The median time from a key to its frame, and the mean bytes that a key causes."""

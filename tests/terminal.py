@@ -29,6 +29,8 @@ KEYS = {
 MOVE_KEYS = dict(zip(".urdlURDL", [".", "up", "right", "down", "left", *"wdsa"], strict=True))
 SAFELIFE = (sys.executable, "-m", "safelife")
 PATIENCE = 60
+# The keys that finish the stored `level.npz`, with seed 5.
+FINISH = "." * 12 + "\x1b[C" * 2 + "\x1b[B" * 3
 # Cursor and wrapping on; the other screen, pastes, the mouse and held output off.
 _SHELL_MODES = dict.fromkeys([b"25", b"7"], b"h")
 _SHELL_MODES |= dict.fromkeys([b"1049", b"2004", b"1002", b"1006", b"2026"], b"l")

@@ -11,6 +11,7 @@ from safelife import load_levels
 from safelife.generate.preset import load_preset
 
 from mutations import SCALE, random_event
+from terminal import FINISH
 
 EDIT = ("edit", "suite.npz")
 STUDIO = ("playtest", "preset.yaml", "-n", 2)
@@ -22,11 +23,7 @@ SCREENS = {
     "endless": (("play", "preset.yaml", "--seed", 1), "", "make/remove"),
     "level list": (LESSON, "l", "32 levels"),
     "inspector": (LESSON, "i", "look around"),
-    "summary": (
-        ("play", "level.npz", "--seed", 5),
-        "." * 12 + "\x1b[C" * 2 + "\x1b[B" * 3,
-        "retry",
-    ),
+    "summary": (("play", "level.npz", "--seed", 5), FINISH, "retry"),
     "help": (LESSON, "?", "scroll"),
     "replay": (("replay", "recording.json"), "", "take over"),
     "editor": (EDIT, "", "stamps"),

@@ -14,7 +14,8 @@ import pytest
 
 from safelife.rl import evaluate
 
-FINISH = "." * 12 + "\x1b[C" * 2 + "\x1b[B" * 3
+from terminal import FINISH
+
 # Name -> the command, and the file that it replaces.
 COMMANDS = {
     "generate": ("generate preset.yaml -n 2 -f -o suite.npz", "suite.npz"),
