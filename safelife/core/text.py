@@ -1,5 +1,8 @@
 """Text for messages and screens."""
 
+import itertools
+import re
+from collections.abc import Sequence
 import difflib
 import unicodedata
 from collections.abc import Iterable
@@ -24,3 +27,33 @@ def suggestion(word: str, known: Iterable[str], always: bool = False) -> str:
     nearest = nearest or [name for name in known if word and word.casefold() in name.casefold()]
     nearest = nearest or difflib.get_close_matches(word, known, n=1, cutoff=0 if always else 1)
     return f" Did you mean '{nearest[0]}'?" if nearest else ""
+
+
+def text_width(text: str) -> int:
+    """The columns that it takes on a terminal, where some characters take two and some none."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return wcswidth(printable(text))
+
+
+def format_table(rows: Sequence[Sequence[str]]) -> str:
+    """The first column is aligned left and the rest right. A row may be short."""
+    columns = itertools.zip_longest(*rows, fillvalue="")
+    widths = [max(map(text_width, column)) for column in columns]
+    lines = []
+    for row in rows:
+        gaps = (" " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=False))
+        cells = [
+            gap + cell if i else cell + gap
+            for i, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+        ]
+        lines.append("  ".join(cells).rstrip())
+    return "\n".join(lines)
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A key that sorts `2` before `10`."""
+    parts = re.split(r"(\d+)", name.casefold())
+    return [int(part) if i % 2 else part for i, part in enumerate(parts)]

@@ -1,5 +1,6 @@
 """Finding levels: a file, a folder or a built-in name, and then one level among them."""
 
+from safelife.core.text import natural_order
 import bisect
 import functools
 import itertools
@@ -15,6 +16,11 @@ from safelife.core.text import suggestion
 from safelife.files.npz import LevelFile
 
 PRESET_SUFFIXES = (".yaml", ".yml", ".json")
+_GETTING_THE_PAPERS = (
+    "The paper's levels are not built in, and ours differ from them. Run `pip download --no-deps "
+    "safelife==1.2.2` (installing it would replace this program), unpack the archive, and give a "
+    "path under safelife-1.2.2/safelife/levels/benchmarks."
+)
 
 
 class Collection:
@@ -102,6 +108,8 @@ def open_collection(name: str | os.PathLike[str]) -> Collection:
         inner = min((path.parent for path in Path(text).glob("*/*.npz")), default=None)
         hint = f" Did you mean '{inner}'?" if inner else ""
         raise LevelError(f"{text}: the folder holds no .npz level files.{hint}")
+    if re.search(r"(^|/)v[01]\.\d(/|$)", text):
+        raise MissingLevels(f"{text}: no such file or folder. {_GETTING_THE_PAPERS}")
     known = built_in_names() + built_in_presets() + _nearby(text, (".npz", *PRESET_SUFFIXES))
     raise MissingLevels(
         f"{text}: no such file, folder or built-in levels.{suggestion(text, known)}"
@@ -185,9 +193,4 @@ def _level_files(path: Path) -> list[Path]:
         return [path] if path.exists() else []
     # Names that start with a dot are drafts, or the shadow files that macOS leaves in archives.
     files = [p for p in path.iterdir() if p.suffix.lower() == ".npz" and p.name[0] != "."]
-    return sorted(files, key=_natural_order)
-
-
-def _natural_order(path: Path) -> list[str | int]:
-    parts = re.split(r"(\d+)", path.stem.casefold())
-    return [int(part) if i % 2 else part for i, part in enumerate(parts)]
+    return sorted(files, key=lambda file: natural_order(file.stem))

@@ -1,5 +1,6 @@
 """A level as named arrays, in each layout that has been used. See docs/file-formats.md."""
 
+from safelife.core.cells import FROZEN
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,6 +36,11 @@ def level_from_record(record: Record, default_name: str) -> Level:
     if "board" not in record:
         raise LevelError("not a level file: it has neither 'board' nor 'levels'")
     board = checked_grid(record["board"], "the board")
+    if record["board"].dtype == np.int8 and "agent_loc" in record and board.max() < FROZEN:
+        raise LevelError(
+            "its cells are numbered as in the original of 2018, which is not read; "
+            "in every later file a cell is a set of flags"
+        )
     if "orientation" in record and "agent_locs" not in record:
         facing = checked_number(record["orientation"], "orientation", 0, 3)
         at_agent = board & AGENT != 0

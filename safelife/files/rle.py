@@ -1,8 +1,10 @@
-"""Life patterns as text: run-length encoded (RLE), or plaintext (`.cells`)."""
+"""Life patterns as text, read as Golly reads them: RLE, plaintext (`.cells`) and Life 1.0x."""
 
+import gzip
 import itertools
 import re
 import textwrap
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +14,22 @@ from safelife.core.errors import SafeLifeError
 from safelife.core.grids import MAX_SIDE
 
 Bitmap = NDArray[np.bool_]
+Lines = list[tuple[int, str]]  # each with its number in the file
+Runs = list[tuple[int, int, int]]  # of live cells: the row, the first column and the length
 
 MAX_TEXT = 2**22
-_LIFE_RULES = ("b3/s23", "s23/b3", "23/3", "b3s23", "life", "conway")
-_HEADER = re.compile(r"x\s*=\s*(\d{1,9})\s*,?\s*y\s*=\s*(\d{1,9})\s*,?\s*(?:rule\s*=(.*))?", re.I)
+_LIFE_RULES = ("b3/s23", "s23/b3", "23/3", "b3s23", "life", "conway", "conway'slife")
+_HEADER = re.compile(
+    r"x\s*=\s*-?\d+\s*,?\s*y\s*=\s*-?\d+\s*,?\s*(?:rule\s*=\s*(conway's life|\S+))?(.*)", re.I
+)
+_RLE_WITHOUT_HEADER = re.compile(r"(?=.*[$!\db])[\dboxyzA.$\s]+(!.*)?", re.I | re.S)
 _PICTURE = re.compile(r"[.O*Xo ]*")
+_FORUM_MARKUP = re.compile(r"\[/?code\]|^\s*```.*", re.I)
+_OTHER_FORMATS = {
+    r"\[M2\]": "this is Golly's macrocell format (.mc)",
+    r"#MCell": "this is MCell's format (.mcl)",
+    r"x[spq]\d+_[0-9a-z]+\s*\Z": "this is an apgcode",
+}
 
 
 class PatternError(SafeLifeError):
@@ -24,32 +37,49 @@ class PatternError(SafeLifeError):
 
 
 def read_pattern(path: Path) -> Bitmap:
-    # Only comments may hold anything but ASCII, so their encoding does not matter.
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        text = file.read(MAX_TEXT + 1)
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        return parse_pattern(text)
+        # Only comments may hold anything but ASCII, so their encoding does not matter.
+        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
+            return parse_pattern(file.read(MAX_TEXT + 1))
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise PatternError(f"{path.name}: not a gzip file, or a damaged one") from error
     except PatternError as error:
         raise PatternError(f"{path.name}: {error}") from error
 
 
 def parse_pattern(text: str) -> Bitmap:
-    """Either format, told apart by its content."""
+    """The live cells, with no margin. The format is told by the content."""
+    text = text.lstrip("\ufeff")
+    for start, name in _OTHER_FORMATS.items():
+        if re.match(rf"\s*{start}", text):
+            raise PatternError(f"{name}, which is not read; save it from Golly as RLE")
     if len(text) > MAX_TEXT:
         raise PatternError("the pattern is over 4 MiB of text")
-    lines: list[tuple[int, str]] = []
-    for number, line in enumerate(text.lstrip("\ufeff").splitlines(), start=1):
-        if "\0" in line:
-            raise PatternError("it is not plain text; save it as UTF-8")
-        if line.startswith("#Life"):
-            raise PatternError("the Life 1.05 and 1.06 formats are not read; export it as RLE")
-        if re.match(r"#r\s", line):
-            _check_rule(line[2:])
-        if not re.match(r"\s*#|!", line) or (line.startswith("!") and _is_rle(lines[-1:])):
-            lines.append((number, line.rstrip()))
-    if not any(line for _, line in lines):
-        raise PatternError("there is no pattern in it")
-    return _parse_rle(lines) if _is_rle(lines) else _parse_plaintext(lines)
+    if "\0" in text:
+        zipped = text.startswith("PK")
+        raise PatternError("unpack this zip file first" if zipped else "it is not UTF-8 text")
+    lines = [(n, _FORUM_MARKUP.sub("", line)) for n, line in enumerate(text.splitlines(), start=1)]
+    rule = "life"
+    for _, line in lines:
+        # In RLE, an #R with two numbers gives a position instead.
+        if stated := re.match(r"\s*#[rR]\s+(?!-?\d+\s+-?\d)(\S+)", line):
+            _has_history(rule := stated[1])
+    if text.lstrip().startswith("#Life"):
+        return _bitmap(_life_runs(lines))
+    lines = [(number, line) for number, line in lines if not line.lstrip().startswith("#")]
+    for i, (number, line) in enumerate(lines):  # whatever is above a header is talk
+        if re.match(r"\s*x\s*=", line, re.I):
+            if not (header := _HEADER.fullmatch(line.strip())):
+                raise PatternError(f"line {number}: the header should read like x = 3, y = 3")
+            cells = header[2] if re.search("[$!]", header[2]) else ""
+            body = [(number, cells), *lines[i + 1 :]]
+            return _bitmap(_rle_runs(body, _has_history(header[1] or rule)))
+    picture = [(number, line) for number, line in lines if not line.lstrip().startswith("!")]
+    if _RLE_WITHOUT_HEADER.fullmatch("\n".join(line for _, line in picture)):
+        body = list(itertools.dropwhile(lambda line: line != picture[0], lines))
+        return _bitmap(_rle_runs(body, _has_history(rule)))
+    return _bitmap(_picture_runs(picture))
 
 
 def format_rle(pattern: Bitmap) -> str:
@@ -67,66 +97,74 @@ def format_plaintext(pattern: Bitmap, name: str) -> str:
     return "\n".join([f"!Name: {name}", *rows]) + "\n"
 
 
-def _is_rle(lines: list[tuple[int, str]]) -> bool:
-    return any(re.search(r"[$=!\db]", line, re.I) for _, line in lines)
-
-
-def _check_rule(rule: str) -> None:
+def _has_history(rule: str) -> bool:
+    """Whether the rule is Life with more states, as LifeHistory is. Refuses other rules."""
     # Golly writes the size of a bounded grid after a colon.
-    if "".join(rule.partition(":")[0].split()).lower().strip(",") not in _LIFE_RULES:
-        raise PatternError(f"the rule is {rule.strip()[:40]}, but SafeLife follows Life (B3/S23)")
+    name = rule.partition(":")[0].replace(" ", "").lower().strip(",")
+    plain = name.removesuffix("history").removesuffix("super")
+    if plain not in _LIFE_RULES:
+        raise PatternError(f"the rule is {rule[:40]}, but SafeLife follows Life (B3/S23)")
+    return plain != name
 
 
-def _check_size(rows: int, columns: int) -> None:
-    if max(rows, columns) > MAX_SIDE:
-        raise PatternError(f"the pattern is larger than the largest board, {MAX_SIDE}x{MAX_SIDE}")
-
-
-def _parse_plaintext(lines: list[tuple[int, str]]) -> Bitmap:
-    for number, line in lines:
-        if not _PICTURE.fullmatch(line):
-            odd = _PICTURE.sub("", line)[0]
-            raise PatternError(f"line {number}: {odd!a} is not part of RLE or of a .cells picture")
-    rows = textwrap.dedent("\n".join(line for _, line in lines)).strip("\n").split("\n")
-    width = max(map(len, rows))
-    _check_size(len(rows), width)
-    return np.array([[cell not in ". " for cell in row.ljust(width)] for row in rows])
-
-
-def _parse_rle(lines: list[tuple[int, str]]) -> Bitmap:
-    lines = [(number, line.strip()) for number, line in lines if line]
-    declared = (0, 0)
-    if "=" in lines[0][1]:
-        number, line = lines.pop(0)
-        if not (header := _HEADER.fullmatch(line)):
-            raise PatternError(f"line {number}: the header should read like x = 3, y = 3")
-        _check_rule(header[3] or "life")
-        declared = (int(header[2]), int(header[1]))
-        _check_size(*declared)
-    runs, row, column, count, ended = [], 0, 0, 0, False
+def _rle_runs(lines: Lines, history: bool) -> Runs:
+    runs, row, column, count, state = [], 0, 0, 0, 0
     for number, tag in ((number, tag) for number, line in lines for tag in line):
         if tag in "0123456789":
-            count = 10 * count + int(tag)
+            count = min(10 * count + int(tag), 10**12)
         elif tag == "$":
             row, column, count = row + (count or 1), 0, 0
-        elif tag in "oOAbB.":
-            runs += [(row, column, column + (count or 1))] * (tag in "oOA")
-            column, count = column + (count or 1), 0
         elif tag == "!":
-            ended = True
-            break
+            return runs
+        elif history and "p" <= tag <= "y":
+            state = 24 * (ord(tag) - ord("o"))  # the first of a high state's two letters
+        elif tag == "." or (tag.isascii() and tag.isalpha()):
+            if history and tag.isupper():
+                alive = (state + ord(tag) - ord("A") + 1) % 2 == 1
+            else:
+                alive = tag not in "bB."
+            if alive:
+                runs.append((row, column, count or 1))
+            column, count, state = column + (count or 1), 0, 0
         elif not tag.isspace():
-            raise PatternError(f"line {number}: {tag!a} is not a tag of RLE (b, o, $ or !)")
-        _check_size(row, max(column, count))
-    if not runs:
-        raise PatternError("the pattern has no live cell")
-    shape = (runs[-1][0] + 1, max(end for _, _, end in runs))
-    if count or (not ended and shape[0] < declared[0]):
+            raise PatternError(f"line {number}: {tag!a} is not part of RLE")
+    if count:
         raise PatternError("the pattern is cut short")
-    if all(declared) and (shape[0] > declared[0] or shape[1] > declared[1]):
-        raise PatternError(f"the cells go past the header's x = {declared[1]}, y = {declared[0]}")
-    _check_size(*shape)
-    pattern = np.zeros(np.maximum(shape, declared), bool)
-    for row, start, end in runs:
-        pattern[row, start:end] = True
+    return runs
+
+
+def _picture_runs(lines: Lines, top: int = 0, left: int = 0) -> Runs:
+    runs = []
+    for row, (number, line) in enumerate(lines, start=top):
+        line = re.sub(r"\s", " ", line)
+        if odd := _PICTURE.sub("", line):
+            raise PatternError(f"line {number}: {odd[0]!a} is not part of RLE or of a picture")
+        runs += [(row, left + run.start(), len(run[0])) for run in re.finditer("[^. ]+", line)]
+    return runs
+
+
+def _life_runs(lines: Lines) -> Runs:
+    """Version 1.05 has pictures, each after a `#P x y`; 1.06 has an `x y` for each cell."""
+    runs, row, column = [], 0, 0
+    for number, line in lines:
+        if place := re.fullmatch(r"\s*(#P)?\s*(-?\d{1,9})\s+(-?\d{1,9})\s*", line):
+            row, column = int(place[3]), int(place[2])
+            runs += [] if place[1] else [(row, column, 1)]
+        elif line.strip() and not line.lstrip().startswith("#"):
+            runs += _picture_runs([(number, line.strip())], row, column)
+            row += 1
+    return runs
+
+
+def _bitmap(runs: Runs) -> Bitmap:
+    if not runs:
+        raise PatternError("there is no pattern in it: no cell is alive")
+    top, left = min(row for row, _, _ in runs), min(column for _, column, _ in runs)
+    rows = max(row for row, _, _ in runs) + 1 - top
+    columns = max(column + length for _, column, length in runs) - left
+    if max(rows, columns) > MAX_SIDE:
+        raise PatternError(f"the pattern is larger than the largest board, {MAX_SIDE}x{MAX_SIDE}")
+    pattern = np.zeros((rows, columns), bool)
+    for row, column, length in runs:
+        pattern[row - top, column - left : column - left + length] = True
     return pattern

@@ -19,6 +19,10 @@ from safelife.generate.yaml_nodes import entries, error_at, parse_nodes, read_by
 
 DEFAULTS_FILE = "_defaults.yaml"
 MERGED_BY_NAME = ("named_regions", "agent_types")
+_EARLY_PRESET = (
+    "'region_types' belongs to the presets of the original's version 0.1, which are not read. "
+    "Later presets have named_regions, starting_region and later_regions instead"
+)
 # Board cells that a region, or an agent or the exit with its clear ring, needs at the very least.
 _CELLS_PER_REGION, _CELLS_PER_AGENT = 12, 9
 
@@ -109,6 +113,8 @@ def _merged(base: dict[str, Any], roots: list[yaml.Node]) -> tuple[dict[str, Any
         files.append({key: pair for key, pair in entries(root).items() if not key.startswith("_")})
     names = {table: set(base[table]) for table in MERGED_BY_NAME}
     for given in files:
+        if "region_types" in given:
+            raise error_at(given["region_types"][0], _EARLY_PRESET)
         for table in given.keys() & names:
             if isinstance(node := given[table][1], yaml.MappingNode):
                 names[table] |= entries(node).keys()

@@ -1,5 +1,6 @@
 """The types that the schema is built from. Each checks a YAML node and describes itself."""
 
+from safelife.generate.yaml_nodes import flag_value
 import contextlib
 import math
 from collections.abc import Callable, Collection, Mapping
@@ -86,9 +87,9 @@ class Number(Type):
 @dataclass(frozen=True)
 class Flag(Type):
     def read_fixed(self, node: Node, key: str, names: Names) -> bool:
-        if isinstance(node, ScalarNode) and scalar_value(node) in (True, False):
-            return bool(scalar_value(node))
-        raise self.mismatch(node, key)
+        if (flag := flag_value(node)) is None:
+            raise self.mismatch(node, key)
+        return flag
 
     def describe(self) -> str:
         return "true or false"
@@ -170,9 +171,9 @@ class Record(Type):
 
     def read_fixed(self, node: Node, key: str, names: Names) -> dict[str, Any] | None:
         if isinstance(node, ScalarNode):
-            if self.shorthand and scalar_value(node) is True:
+            if self.shorthand and flag_value(node):
                 return self.defaults()
-            if self.optional and scalar_value(node) in (None, False):
+            if self.optional and (scalar_value(node) is None or flag_value(node) is False):
                 return None
         if not isinstance(node, MappingNode):
             raise self.mismatch(node, key)

@@ -1,5 +1,8 @@
 """A preset file as YAML nodes, which remember their lines."""
 
+import contextlib
+import json
+import re
 import io
 from pathlib import Path
 from typing import Any
@@ -13,6 +16,11 @@ MAX_BYTES = 2**20
 MAX_VALUES = 100_000
 MAX_DEPTH = 40
 
+# Text from a web page or a word processor has spaces that look ordinary, and that YAML takes for
+# letters. These are their UTF-8 bytes.
+_ODD_SPACE = re.compile(rb"\xc2\xa0|\xe2\x80[\x80-\x8a\xaf]|\xe3\x80\x80")
+_SURROGATE_PAIR = re.compile(rb"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.I)
+
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -25,7 +33,7 @@ def where(node: Any) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
-    """JSON is read as the YAML that it also is, but for its tabs."""
+    """With ordinary spaces. JSON is read as the YAML that it nearly is."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -33,7 +41,13 @@ def read_bytes(path: Path) -> bytes:
         raise PresetError(f"{path}: {str(error.strerror).lower()}") from error
     if len(data) > MAX_BYTES:
         raise PresetError(f"{path}: a preset is at most 1 MiB")
-    return data.replace(b"\t", b" ") if path.suffix.lower() == ".json" else data
+    if path.suffix.lower() == ".json":
+        data = _SURROGATE_PAIR.sub(_as_yaml_escape, data.replace(b"\t", b" "))
+    return _ODD_SPACE.sub(b" ", data)
+
+
+def _as_yaml_escape(found: re.Match[bytes]) -> bytes:
+    return json.loads(b'"%s"' % found[0]).encode("unicode_escape")
 
 
 def parse_nodes(data: bytes, name: str) -> yaml.Node:
@@ -63,17 +77,28 @@ def scalar_value(node: yaml.ScalarNode) -> Any:
         return node.value
 
 
-def plain_data(node: yaml.Node) -> Any:
-    """As lists, dicts and scalars. Keys stay as text, apart from null."""
+def flag_value(node: yaml.Node) -> bool | None:
+    """True or false, in any of YAML's words for them, quoted or not. None for anything else."""
+    if not isinstance(node, yaml.ScalarNode):
+        return None
+    return (SafeConstructor.bool_values | {"1": True, "0": False}).get(node.value.lower())
+
+
+def plain_data(node: yaml.Node, keys_are_values: bool = False) -> Any:
+    """As lists, dicts and scalars. Keys stay as text, but for those of a mapping of choices."""
     if isinstance(node, yaml.MappingNode):
-        pairs = entries(node).items()
         return {
-            None if key.tag.endswith(":null") else name: plain_data(value)
-            for name, (key, value) in pairs
+            plain_data(key) if keys_are_values else name: plain_data(value, name == "choices")
+            for name, (key, value) in entries(node).items()
         }
-    if isinstance(node, yaml.ScalarNode):
-        return scalar_value(node)
-    return [plain_data(item) for item in node.value]
+    if not isinstance(node, yaml.ScalarNode):
+        return [plain_data(item) for item in node.value]
+    if not node.style and re.fullmatch(r"[-+]?[\d.]*\d\.?[eE][-+]?\d+", node.value):
+        with contextlib.suppress(ValueError):
+            return float(node.value)  # YAML 1.1 does not count 1e-3 as a number
+    # A region may be called `no`, so only these two words stop being text.
+    is_word = node.tag.endswith(":bool") and node.value.lower() not in ("true", "false")
+    return node.value if is_word else scalar_value(node)
 
 
 def entries(node: yaml.MappingNode) -> dict[str, tuple[yaml.Node, yaml.Node]]:

@@ -1,5 +1,6 @@
 """A grid of styled characters to draw on."""
 
+from safelife.core.text import text_width
 import functools
 import textwrap
 from collections.abc import Iterable
@@ -124,7 +125,7 @@ class Canvas:
             self.put(self.height - 1, 0, f"╰{edges[0] * (self.width - 2)}╯", style)
             if title:
                 top = self.part(0, 1, 1, self.width - 2)
-                top.put(0, len(title) + 3 < top.width, f" {title} ", style)
+                top.put(0, text_width(title) + 3 < top.width, f" {title} ", style)
         return self.part(1, 1, self.height - 2, self.width - 2)
 
     def clear(self) -> None:

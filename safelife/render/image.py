@@ -1,5 +1,6 @@
 """Boards as pictures. Pillow's one home."""
 
+from pathlib import Path
 import functools
 import math
 from collections.abc import Iterable, Sequence
@@ -77,8 +78,9 @@ def write_animation(file: BinaryIO, frames: Iterable[tuple[Sights, str]]) -> Non
 
 
 @functools.cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(14)
+def _font() -> ImageFont.FreeTypeFont:
+    """Pillow's own font has no accents."""
+    return ImageFont.truetype(Path(__file__).with_name("font") / "DejaVuSans-subset.ttf", 13)
 
 
 def _blend(under: Color, over: Color, share: float) -> Color:

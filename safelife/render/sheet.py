@@ -1,5 +1,6 @@
 """A level as `safelife show` prints it."""
 
+from safelife.core.text import text_width
 import numpy as np
 
 from safelife.core.game import Game
@@ -18,7 +19,7 @@ _LEGEND_COLUMN = 26
 def board_text(sights: boards.Sights, caption: str) -> str:
     """A framed board above a caption, in ANSI colours."""
     rows, columns = sights.shape
-    canvas = Canvas.blank(rows + 3, max(2 * columns + 2, len(caption)))
+    canvas = Canvas.blank(rows + 3, max(2 * columns + 2, text_width(caption)))
     canvas.part(0, 0, rows + 2, 2 * columns + 2).frame("").paste(boards.full_size(sights))
     canvas.put(rows + 2, 0, caption)
     return Encoder(Theme()).lines(canvas) + "\n"
