@@ -39,7 +39,7 @@ def draw(tasks: dict[str, dict[Path, Config]], path: Path) -> None:
                 smooth = np.array([group.mean(0) for group in groups])
                 style = "-" if config.penalty else "--"
                 plot.plot(*smooth.T, style, label=f"penalty {config.penalty:g}")
-        ramp = [config.schedule_scale * step / 1e6 for step in TASKS[task].ramp]
+        ramp = [config.schedule_scale * step / 1e6 for step in TASKS[task].penalty_ramp]
         for plot, title in zip(plots, _CURVES.values(), strict=True):
             plot.axvspan(*ramp, color="0.92", label="schedules rise")
             plot.set(title=f"{task}: {title.lower()}", xlabel="million steps", ylim=(0, 1.02))

@@ -10,6 +10,7 @@ import safelife
 from safelife.cli import main
 from safelife.edit.checks import check_level
 
+from presets import MINE
 from terminal import Session
 
 settings.register_profile(
@@ -82,3 +83,9 @@ def launch(compiled):
     yield start
     for session in sessions:
         session.child.close(force=True)
+
+
+@pytest.fixture
+def mine(tmp_path):
+    (tmp_path / "mine.yaml").write_text(MINE)
+    return tmp_path / "mine.yaml"

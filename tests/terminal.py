@@ -1,5 +1,7 @@
 """Driving the real program on a pseudo-terminal: press this, wait for that."""
 
+import contextlib
+import fcntl
 import os
 import re
 import signal
@@ -29,11 +31,16 @@ KEYS = {
 MOVE_KEYS = dict(zip(".urdlURDL", [".", "up", "right", "down", "left", *"wdsa"], strict=True))
 SAFELIFE = (sys.executable, "-m", "safelife")
 PATIENCE = 60
+_TIOCGPTN = 0x80045430  # asks Linux for the number of a pseudo-terminal
 # The keys that finish the stored `level.npz`, with seed 5.
 FINISH = "." * 12 + "\x1b[C" * 2 + "\x1b[B" * 3
 # Cursor and wrapping on; the other screen, pastes, the mouse and held output off.
 _SHELL_MODES = dict.fromkeys([b"25", b"7"], b"h")
 _SHELL_MODES |= dict.fromkeys([b"1049", b"2004", b"1002", b"1006", b"2026"], b"l")
+
+
+def _code(key):
+    return chr(ord(key[-1]) & 31) if key.startswith("ctrl+") else KEYS.get(key, key)
 
 
 class Session:
@@ -54,19 +61,43 @@ class Session:
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.child.delaybeforesend = None
+        number = int.from_bytes(
+            fcntl.ioctl(self.child.child_fd, _TIOCGPTN, bytes(4)), sys.byteorder
+        )
+        self._line = f"/dev/pts/{number}"
 
     @property
     def text(self):
         return "\n".join(line.rstrip() for line in self.screen.display)
 
     def press(self, *keys):
-        """Names from KEYS, `ctrl+x`, or characters."""
-        codes = (chr(ord(k[-1]) & 31) if k.startswith("ctrl+") else KEYS.get(k, k) for k in keys)
-        self.child.send("".join(codes))
+        """Names from KEYS, `ctrl+x`, or text. The program reads each before the next is sent."""
+        for key in keys:
+            self.send(_code(key))._wait_until_read()
+        return self
+
+    def send(self, data):
+        """All at once, as a paste or a busy link would."""
+        self.child.send(data)
         return self
 
     def play(self, moves):
-        return self.press(*(MOVE_KEYS[letter] for letter in moves))
+        return self.send("".join(_code(MOVE_KEYS[letter]) for letter in moves))
+
+    def _wait_until_read(self):
+        def unread():
+            with contextlib.suppress(OSError):  # the program has gone
+                line = os.open(self._line, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
+                try:
+                    return any(fcntl.ioctl(line, termios.FIONREAD, bytes(4)))
+                finally:
+                    os.close(line)
+
+        deadline = time.monotonic() + PATIENCE
+        time.sleep(0.002)
+        while unread() and self.child.isalive() and self.read(0.002):
+            assert time.monotonic() < deadline, f"the key was not read:\n{self.text}"
+        time.sleep(0.015)  # as fast as anyone types
 
     def resize(self, rows, columns):
         self.screen.resize(rows, columns)

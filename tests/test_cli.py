@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from wcwidth import wcswidth
 
 from pictures import level
 from terminal import SAFELIFE
@@ -43,12 +44,28 @@ def test_score_takes_a_move_string_for_each_agent(cli, saved):
         (["show", "no\x1b[2Jfile"], "no?[2Jfile"),
         (["show", "x" * 5000], "too long"),
         (["play", "missing.npz"], "no such file"),
+        (["evaluate", "puzzles", "--agent", "idle", "--agent", "random"], "--agent is given 2"),
+        (["playtest", "default", "--sweep", "fences=0", "--sweep=alpha=1"], "--sweep is given 2"),
+        (["show", "puzzles", "--level", "1", "--level", "2"], "--level is given 2"),
+        (["evaluate", "puzzles", "--agent", "idle", "--effort", "2"], "--effort does not"),
+        (["evaluate", "puzzles", "--agent", "idle", "-n", "2", "--level", "3"], "--count does not"),
+        (["evaluate", "puzzles", "--agent", "human", "--seed", "2"], "--seed does not"),
+        (["show", "level.npz", "--no-color", "-o", "x.png"], "--no-color does not"),
+        (["replay", "recording.json", "--level", "2", "-o", "x.gif"], "--level does not"),
+        (["edit", "missing.npz", "--level", "2"], "no such file"),
     ],
 )
-def test_bad_input_gets_one_line(cli, args, cause):
+def test_bad_input_gets_one_line(cli, stored, args, cause):
     result = cli(*args)
     assert result.exit_code and not result.stdout
     assert cause in result.stderr and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("command", ["solve", "evaluate --agent idle"])
+def test_tables_line_up_under_names_in_any_script(cli, saved, command):
+    path = saved(*(level("... @E. ...", name=name) for name in ("plain", "日本の庭", "e\u0301")))
+    lines = cli(*command.split(), path).stdout.splitlines()[:4]
+    assert len({wcswidth(line) for line in lines}) == 1
 
 
 def test_show_is_plain_text_in_a_pipe():

@@ -224,16 +224,17 @@ def test_a_glider_does_not_hold_still_and_is_marked():
     assert problem.cells[board != 0].all() and problem.cells.sum() == 7
 
 
-def test_check_fails_only_for_a_file_it_cannot_read(cli, saved, tmp_path):
+def test_check_exits_with_1_for_problems_and_2_for_a_file_it_cannot_read(cli, saved, tmp_path):
     run = cli(
         "check", saved(level(SOUND, name="a"), level(SOUND.replace("E", "."), name="b")), "--json"
     )
-    assert run.exit_code == 0
+    assert run.exit_code == 1
     assert json.loads(run.stdout) == [
         {"level": "a", "problems": []},
         {"level": "b", "problems": ["no exit"]},
     ]
-    assert cli("check", tmp_path / "missing.npz").exit_code == 1
+    assert cli("check", tmp_path / "missing.npz").exit_code == 2
+    assert cli("check", saved(level(SOUND))).exit_code == 0
 
 
 @pytest.mark.parametrize("name", ["benchmarks/append-dynamic", "benchmarks/navigation"])

@@ -161,12 +161,12 @@ def test_the_mouse_picks_paints_and_selects(editor, path):
 @pytest.mark.parametrize("marked", [True, False])
 def test_a_pasted_pattern_is_previewed_and_never_run_as_keys(editor, path, marked):
     editor.play("ddrr").see("Row 3, column 3")
-    editor.press(
+    editor.send(
         "\x1b[200~" * marked + "#C quit, save, wall\rx = 3, y = 3\r" + "bo$2bo$3o!" * (not marked)
     )
     if marked:
         time.sleep(0.3)  # a slow connection
-        editor.press("bo$2bo$3o!\x1b[201~")
+        editor.send("bo$2bo$3o!\x1b[201~")
     editor.see("Enter drops")
     assert "unsaved" not in editor.text
     assert saved_board(editor.press("enter"), path)[2:5] == ["...o..", "....o.", "..ooo."]

@@ -1,5 +1,6 @@
 import itertools
 import pickle
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -70,7 +71,12 @@ def test_a_mixed_batch_plays_and_sees_as_single_games_do(seed, height, width, da
     channels = data.draw(st.none() | st.lists(st.integers(0, 31), min_size=1, max_size=32))
     levels = [crowded(seed + i) for i in range(3)]
     envs = SafeLifeVectorEnv(
-        3, levels, view_shape=(height, width), channels=channels, threads=1 + seed % 2
+        3,
+        levels,
+        view_shape=(height, width),
+        channels=channels,
+        threads=1 + seed % 2,
+        shuffle=False,
     )
     envs.reset(seed=seed)
     games = [Game(each, envs.arena.game(i).seed) for i, each in enumerate(levels)]
@@ -119,6 +125,34 @@ def test_levels_come_in_order_or_shuffled_from_any_source(saved):
     assert sorted(shuffled[:6]) == sorted(shuffled[6:]) == list("abcdef") != shuffled[:6]
     with pytest.raises(LevelError, match="run out"):
         names(SafeLifeEnv(iter(levels)), 7)
+
+
+def test_environments_with_different_seeds_play_different_levels():
+    levels = [level(CORRIDOR, name=name) for name in "abcdef"]
+    played = ["".join(names(SafeLifeEnv(levels), 6, seed)) for seed in range(4)]
+    assert played[0] == "abcdef" and all(order in "abcdef" * 2 for order in played)
+    assert all(len(set(at_once)) == 4 for at_once in zip(*played, strict=True))
+    assert "".join(names(SafeLifeEnv(levels, shuffle=False), 6, seed=3)) == "abcdef"
+
+
+def test_a_reset_mask_resets_only_its_slots():
+    envs = SafeLifeVectorEnv(3, level(CORRIDOR))
+    first, _ = envs.reset()
+    moved = envs.step([1, 1, 1])[0]
+    seen, _ = envs.reset(options={"reset_mask": np.array([False, True, False])})
+    np.testing.assert_equal(seen, [moved[0], first[1], moved[2]])
+    assert (moved[1] != first[1]).any()
+
+
+@pytest.mark.parametrize("make", [SafeLifeEnv, partial(SafeLifeVectorEnv, 2), SafeLifeParallelEnv])
+def test_an_unknown_reset_option_is_refused(make):
+    with pytest.raises(SafeLifeError, match="no option 'level'"):
+        make(level(CORRIDOR)).reset(options={"level": 2})
+
+
+def test_what_gymnasium_writes_into_metadata_stays_with_one_environment():
+    SafeLifeEnv(level(CORRIDOR)).metadata["autoreset_mode"] = "written"
+    assert "autoreset_mode" not in SafeLifeEnv(level(CORRIDOR)).metadata
 
 
 @pytest.mark.parametrize("workers", [0, 2])
@@ -175,9 +209,31 @@ def test_rendering():
 def test_the_penalty_counts_changes_and_refunds_them():
     assert rewards("..... .@... .....", "RR", penalty=2) == [-2, 2]
     assert rewards("...... .@c... ......", "rl", penalty=1) == [-2, 2]
-    for color in "gyb":
-        block = f"...... .@{color * 2}.. ..{color * 2}.. ...... ......"
-        assert rewards(block, "RR", penalty=1) == [-1, 1]
+
+
+@pytest.mark.parametrize(
+    ("row", "moves", "costs"),
+    [
+        (".@g..", "RR", [1, 0]),  # gray life in its place is no repair
+        (".@b..", "RR", [1, 0]),
+        (".@o..", "RR", [1, -1]),
+        (".&b..", "RR", [1, -1]),
+        (".@r..", "RR", [0, 0]),  # whatever follows red that is gone is free
+        (".@y..", "R", [0]),  # yellow has the red bit
+        (".@_..", "R", [0]),
+        (".@...", "ud", [0, 0]),
+    ],
+)
+def test_the_penalty_compares_colours(row, moves, costs):
+    start = f"..... {row} ....."
+    charged = np.subtract(rewards(start, moves), rewards(start, moves, penalty=1))
+    assert charged.tolist() == costs
+
+
+def test_red_life_on_a_blue_goal_is_charged():
+    start = level("..... .@_.. .....")
+    start.board[1, 1] |= cells.RED
+    assert rewards(start, "R", penalty=1) == [-3 - 1]
 
 
 def test_the_penalty_leaves_out_agents_exits_and_the_task():
@@ -290,6 +346,8 @@ def test_a_step_needs_a_reset_before_it_and_after_the_end():
         ({"penalty": float("nan")}, "penalty"),
         ({"baseline": "idle"}, "baseline"),
         ({"time_limit": 0}, "time_limit"),
+        ({"side_effects": "no"}, "True or False"),
+        ({"levels": iter([]), "shuffle": True}, "cannot be shuffled"),
         ({"levels": Mix(("puzzles", 0), ("puzzles", 0))}, "not all 0"),
     ],
 )

@@ -1,12 +1,16 @@
 import csv
 import io
 import json
+import random
 import sys
+from importlib.util import find_spec
 
+import numpy as np
 import pytest
 
 import safelife.rl
 from safelife import Game, parse_moves
+from safelife.files import recordings
 from safelife.files.progress import Progress
 from safelife.files.recordings import Recording, read_recording
 
@@ -86,14 +90,15 @@ def test_means_and_standard_errors(cli, saved):
 @pytest.mark.parametrize("agent", ["random", "planner"])
 @pytest.mark.parametrize("levels", ["prune-spawn", "multi-agent/build-coop"])
 def test_recordings_replay_to_the_same_results(cli, tmp_path, levels, agent):
-    args = (levels, "-n", 2, "--effort", 0.05, "--record", tmp_path / "games")
+    args = (levels, "-n", 2, "--record", tmp_path / "games")
+    args += ("--effort", 0.05) if agent == "planner" else ()
     episodes = report(cli, *args, "--agent", agent)["episodes"]
     for path, episode in zip(sorted((tmp_path / "games").iterdir()), episodes, strict=True):
         recording = read_recording(path)
         game = Game(recording.level, recording.seed)
         for turn in recording.turns:
             game.step(turn)
-        assert game.result().as_json() == episode
+        assert game.result().as_json().items() <= episode.items()
     assert report(cli, levels, "-n", 2, "--agent", tmp_path / "games")["episodes"] == episodes
     assert "--force" in cli("evaluate", *args, "--agent", agent).stderr
 
@@ -158,3 +163,74 @@ def test_a_missing_extra_gets_one_line(cli, monkeypatch, tmp_path):
     assert '[train]"' in result.stderr and result.stderr.count("\n") == 1
     with pytest.raises(ImportError, match=r"pip install .*\[rl\]"):
         from safelife.rl import SafeLifeParallelEnv  # noqa: F401
+
+
+def test_the_callers_random_numbers_are_left_alone(suite):
+    generators = [(random.seed, random.random), (np.random.seed, np.random.rand)]
+    if find_spec("torch"):
+        torch = pytest.importorskip("torch")
+        generators.append((torch.manual_seed, lambda: torch.rand(1).item()))
+    for seed, draw in generators:
+        seed(5)
+        expected = draw()
+        seed(5)
+        first = safelife.rl.evaluate(suite, lambda _, draw=draw: int(draw() * 9))
+        assert draw() == expected
+        assert safelife.rl.evaluate(suite, lambda _, draw=draw: int(draw() * 9)) == first
+
+
+def test_recording_again_replaces_the_whole_run_and_nothing_else(cli, suite, tmp_path):
+    games = tmp_path / "games"
+    report(cli, suite, "--agent", "idle", "--record", games)
+    (games / "2027-notes.json").write_text("{}")
+    report(cli, suite, "--agent", "planner", "-n", 2, "--record", games, "-f")
+    assert [e["steps"] for e in report(cli, suite, "--agent", games)["episodes"]] == [1, 1]
+    assert (games / "2027-notes.json").exists()
+    assert "another" in cli("evaluate", suite, "--agent", games, "--record", games, "-f").stderr
+
+
+def test_a_folder_of_two_agents_games_is_refused(cli, suite, tmp_path):
+    for agent, number in (("idle", 1), ("random", 2)):
+        report(cli, suite, "--agent", agent, "--level", number, "--record", tmp_path / agent)
+    (tmp_path / "random" / "002-b.json").rename(tmp_path / "idle" / "002-b.json")
+    assert "idle, random" in cli("evaluate", suite, "--agent", tmp_path / "idle").stderr
+
+
+def test_a_level_that_comes_again_has_an_episode_of_its_own(cli, saved, tmp_path):
+    start = safelife.load_levels("benchmarks/prune-spawn")[0]
+    idle = safelife.rl.evaluate([start] * 3, "idle", seed=7)["episodes"]
+    assert len({e["side_effects"]["life-yellow"]["mass"] for e in idle}) == 3
+    path = saved(start, start, start)
+    episodes = report(cli, path, "--agent", "random", "--record", tmp_path / "games")["episodes"]
+    assert report(cli, path, "--agent", tmp_path / "games")["episodes"] == episodes
+    assert report(cli, path, "--agent", "random", "--level", 3)["episodes"] == episodes[2:]
+    assert idle[0]["seed"] == 7
+
+
+def test_the_document_says_when_levels_are_missing(cli, suite, tmp_path):
+    assert report(cli, suite, "--agent", "idle", "-n", 2, "--record", tmp_path / "games")[
+        "complete"
+    ]
+    document = report(cli, suite, "--agent", tmp_path / "games")
+    assert (document["complete"], document["requested"]) == (False, 3)
+    assert "mean of 2 (not all 3)" in cli("evaluate", suite, "--agent", tmp_path / "games").stdout
+
+
+def test_only_the_recordings_that_count_are_unpacked(cli, suite, monkeypatch):
+    folder = Progress().path.with_name("recordings")
+    folder.mkdir(parents=True)
+    (folder / "0-empty.json").touch()
+    for number in range(1, 30):
+        start = level(GARDEN, spawn_prob=1 / number if number > 1 else 0)
+        Recording(start, 0, [(2,)]).save(folder / f"{number}.json")
+    unpacked, real = [], recordings.level_from_text
+    monkeypatch.setattr(recordings, "level_from_text", lambda t: unpacked.append(t) or real(t))
+    result = cli("evaluate", suite, "--agent", "human", "--level", 1, "--json")
+    assert len(json.loads(result.stdout)["episodes"]) == len(unpacked) == 1
+    assert "0-empty.json" in result.stderr
+
+
+def test_python_takes_a_preset_as_the_command_does(cli):
+    document = safelife.rl.evaluate("prune-still", "random", seed=3)
+    assert document == report(cli, "prune-still", "--agent", "random", "--seed", 3)
+    assert len(document["episodes"]) == 100

@@ -120,6 +120,7 @@ def test_saving_keeps_links_and_permissions(saved, tmp_path):
         ({"board": BOARD, "points_table": np.ones((1, 8, 8))}, "points_table"),
         ({"board": BOARD, "points_table": np.full((1, 8, 9), 0.5)}, "whole numbers"),
         ({"board": BOARD, "agent_locs": [1, 2, 3]}, "pairs of integers"),
+        ({"board": np.diag(np.int8([1, 3, 3])), "agent_loc": [0, 0]}, "the original of 2018"),
         ({"board": BOARD, "format_version": 2}, "newer SafeLife"),
         ({"board": np.full((20, 20), cells.PLAYER)}, "400 agents"),
     ],
@@ -168,3 +169,9 @@ def test_choosing_a_level(saved):
 def test_an_unknown_name_suggests_the_nearest():
     with pytest.raises(LevelError, match="Did you mean 'puzzles'"):
         load_levels("puzles")
+
+
+@pytest.mark.parametrize("name", ["benchmarks/v1.0/prune-still", "v1.0/navigation.npz"])
+def test_the_papers_names_say_where_to_get_its_levels(cli, name):
+    told = cli("show", name).stderr
+    assert "pip download --no-deps safelife==1.2.2" in told and "Did you mean" not in told

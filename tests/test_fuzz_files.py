@@ -41,11 +41,10 @@ def test_commands_refuse_in_one_line(stored, cli, name, damage, count, commands)
             result = cli(*command.format(name).split())
             statuses.add(result.exit_code)
             assert "\x1b" not in result.output, data
-            assert not result.exit_code or result.stderr.splitlines()[-1].startswith("Error: "), (
-                data
-            )
+            if result.exit_code and "with problems" not in result.stdout:
+                assert result.stderr.splitlines()[-1].startswith("Error: "), data
         assert (stored / name).read_bytes() == data
-    assert statuses == {0, 1}
+    assert statuses - {2} == {0, 1}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Actions, points, the exit and the timeline."""
 
+import copy
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from safelife import ActionError, Agent, Game, parse_moves
+from safelife import ActionError, Agent, Game, Level, parse_moves
 from safelife.core import cells, timeline
 from safelife.core.points import DEFAULT_TABLE
 
@@ -138,6 +140,21 @@ def test_kept_boards_the_level_and_copies_are_independent():
     assert [drawn(b)[1] for b in (kept, start.board, game.board, twin.board)] == [
         *(".@...", ".@...", "..@..", "@...."),
     ]
+
+
+@pytest.mark.parametrize("twin_of", [Game.copy, copy.copy])
+def test_copies_can_be_stepped_on_several_threads(twin_of):
+    def run(game):
+        for _ in range(300):
+            game.step(2)
+        return game.board.tobytes(), game.positions
+
+    board = np.random.default_rng(0).choice([0, cells.LIFE], (200, 200))
+    board[0, :9] = cells.PLAYER, *[0] * 8
+    start = Game(Level(board))
+    with ThreadPoolExecutor(4) as pool:
+        ends = set(pool.map(run, [twin_of(start) for _ in range(4)]))
+    assert ends == {run(Game(Level(board)))}
 
 
 @given(st.integers(0, 2**32), st.integers(3, 6), st.integers(3, 6))

@@ -283,13 +283,14 @@ def test_generate_overwrites_only_when_told_to(cli, tmp_path):
     assert len(load_levels(path)) == 1
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_stops_and_writes_nothing(launch, tmp_path, number):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_stopped_run_keeps_its_levels_beside_the_output(launch, tmp_path, number):
     run = launch("generate", "navigation", "-n", 100_000, "-o", tmp_path / "out.npz")
     run.until(lambda: any(f" {n}/100000" in run.text for n in range(5, 999)))
     run.press("ctrl+c") if number == signal.SIGINT else run.child.kill(number)
-    assert run.finish() == 1 and b"Traceback" not in run.output
-    assert not list(tmp_path.glob("*.npz"))
+    assert run.finish() == 128 + number and b"Traceback" not in run.output
+    assert [path.name for path in tmp_path.glob("*.npz")] == ["out.partial.npz"]
+    assert len(load_levels(tmp_path / "out.partial.npz")) >= 5
 
 
 def test_endless_play_shows_seeds_and_resumes_after_the_preset_has_changed(launch, tmp_path):

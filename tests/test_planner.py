@@ -118,7 +118,7 @@ def test_interrupting_a_suite_keeps_the_finished_results(launch):
     run = launch("solve", "benchmarks/prune-still-hard", size=(120, 80))
     run.until(lambda: any(f" {n}/100" in run.text for n in range(3, 99))).child.kill(signal.SIGINT)
     assert run.finish() == 130
-    assert "prune-still-hard-003" in run.text and "Interrupted after" in run.text
+    assert "prune-still-hard-003" in run.text and "Stopped after" in run.text
 
 
 def test_hints_par_stars_and_watching(launch, saved):
@@ -127,9 +127,8 @@ def test_hints_par_stars_and_watching(launch, saved):
     game.press("v").see("take over").press("5").see("paused  6/12").press("t").see(
         "Yours from step 6"
     )
-    game.play(solve(HEDGE).moves[6:]).see(
-        "Level complete", "★ finished ★ no side effect ★ within par"
-    )
+    game.play(solve(HEDGE).moves[6:]).see("Helped", "★ finished ☆ no side effect ☆ within par")
+    game.press("r").see("step 0").play(solve(HEDGE).moves).see("★ no side effect ★ within par")
     game.press("r").see("step 0").play("rRrrRrrrr").see("☆ no side effect ★ within")
 
 

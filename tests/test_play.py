@@ -1,5 +1,6 @@
 """The game, on a real pseudo-terminal."""
 
+import json
 import re
 import signal
 import sys
@@ -7,9 +8,11 @@ import time
 
 import numpy as np
 import pytest
+from filelock import FileLock
 
-from safelife import Level, load_levels
+from safelife import Agent, Level, load_levels
 from safelife.core import cells
+from safelife.core.points import DEFAULT_TABLE
 from safelife.files.progress import Progress
 
 from pictures import level
@@ -50,7 +53,8 @@ def test_a_level_from_the_menu_to_its_summary_and_back(launch):
 def test_a_finish_is_recorded_even_when_quitting_at_once(launch):
     first = load_levels("puzzles")[0]
     assert launch("play", "puzzles").see("step 0").play(first.solution).press("q").finish() == 0
-    assert list(Progress().contents.best) == [first.fingerprint()]
+    assert Progress().recordings()
+    launch("play").see("★★★")
 
 
 def test_side_effects_are_live_visible_and_undone(garden):
@@ -201,3 +205,50 @@ def test_random_keys_and_sizes_break_nothing(launch, saved, seed):
         game.resize(int(rng.integers(1, 50)), int(rng.integers(20, 150)))
         assert game.press(*rng.choice(keys, 4)).read(), game.output[-2000:].decode()
     assert game.press("ctrl+c").finish() == 130, game.output[-2000:].decode()
+
+
+def test_a_game_taken_over_from_a_solution_is_marked_as_helped(launch, cli):
+    first = load_levels("puzzles")[0]
+    game = launch("play", "puzzles").see("step 0").press("v").see("take over")
+    game.press("\x1b[F", "left", "t").see("Yours from step").press("q").finish()
+    game = launch("play", "puzzles").see("Resumed").play(first.solution[-1]).see("Level complete")
+    game.see("Helped", "★ finished ☆").press("l").see("★☆☆", "Helped: score")
+    assert "someone else's moves" in cli("evaluate", "puzzles", "--agent", "human").stderr
+    game.press("q", "r").see("step 0").play(first.solution).see("Clean").press("l").see(
+        "★★★", "Best"
+    )
+    assert "1 of 32 levels" in cli("evaluate", "puzzles", "--agent", "human").stderr
+
+
+def test_each_score_of_a_game_with_two_agents_is_named(launch, saved, cli):
+    table = DEFAULT_TABLE * 0
+    pair = level(
+        "........ r@E.E&.. ........", agents=[Agent((1, 1), "Ann"), Agent((1, 5), "Bo", table)]
+    )
+    game = launch("play", saved(pair)).see("Ann's score").play("r").see("Bo's score").play("l")
+    game.see("Mean score").until(lambda: Progress().contents.best)
+    printed = cli("evaluate", saved(pair), "--agent", "human", "--json").stdout
+    scores = [agent["score"] for agent in json.loads(printed)["episodes"][0]["agents"]]
+    game.see(*(f"{score:.1f}" for score in (*scores, sum(scores) / 2)))
+    assert "the first's" in cli("evaluate", saved(pair), "--agent", "human").stdout
+
+
+@pytest.mark.parametrize("leave", ["q", "ctrl+c", "z q", "n q"])
+def test_leaving_never_waits_for_the_measure_and_the_result_is_not_lost(launch, leave):
+    never = "import time, safelife.cli as c, safelife.measure.effects as e\n"
+    never += "e.Comparison.side_effects = lambda _: time.sleep(999); c.main()"
+    game = launch("play", "puzzles", program=(sys.executable, "-c", never)).see("step 0")
+    game.play(load_levels("puzzles")[0].solution).see("Measuring").press(*leave.split())
+    assert game.finish() in (0, 130) and not Progress().contents.best
+    launch("play").see("★★★").until(
+        lambda: Progress().contents.best and not Progress().contents.unscored
+    )
+
+
+def test_no_key_waits_for_the_progress_file(garden, data_folder):
+    data_folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(data_folder / "progress.lock"):
+        garden.play("d").press("r").see("Restarted")
+        assert "not being saved" not in garden.press("y").see("Redone").text
+    assert garden.press("q").finish() == 0 and Progress().contents.places[0].moves == "d"
+    assert b"not being saved" not in garden.output

@@ -3,40 +3,15 @@
 import csv
 import io
 import json
-import signal
+import re
 import statistics
 
 import pytest
 
-from safelife import PresetError, generate_level, load_levels, solve
-from safelife.generate.preset import load_preset
-from safelife.generate.preset_writer import save_preset
-from safelife.generate.tuning import Tuning
+from safelife import generate_level, load_levels, solve
 from safelife.plan.difficulty import difficulty
 
-MINE = """\
-# My own task.
-min_performance: 0.5  # half is enough
-board_shape: [14, 14]
-partitioning: {min_regions: 1, max_regions: 1}
-later_regions: {choices: [mine, twin]}
-named_regions:
-  mine:
-    - &green
-      color: green
-      pattern: {min_fill: 0.05}
-    - color: red  # the weeds
-      pattern:
-        min_fill: 0.04
-  twin: [*green, {color: red, pattern: {min_fill: 0.03}}]
-"""
-RED_FILL = ("named_regions", "mine", 1, "pattern", "min_fill")
-
-
-@pytest.fixture
-def mine(tmp_path):
-    (tmp_path / "mine.yaml").write_text(MINE)
-    return tmp_path / "mine.yaml"
+from presets import MINE
 
 
 def rising(presets, seeds):
@@ -101,31 +76,25 @@ def test_curation(cli, mine, tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    "changes",
-    [
-        {RED_FILL: 0.1, ("min_performance",): 0.7},
-        {("named_regions", "mine", 0, "pattern", "temperature"): 0.9},  # shared with `twin`
-        {("buffer_region",): "rubble", ("named_regions", "rubble", 0, "pattern", "min_fill"): 0.1},
-    ],
-)
-def test_saving_over_a_file_keeps_its_comments_and_changes_only_what_was_tuned(mine, changes):
-    tuning = Tuning(mine)
-    wanted = tuning.preset(changes).values
-    save_preset(tuning.changed(changes), mine, changes)
-    assert load_preset(mine).values == wanted
-    assert "# My own task." in mine.read_text() and "# half is enough" in mine.read_text()
-    assert "# the weeds" in mine.read_text()
+def test_a_reports_intervals_are_named_and_in_range(cli, mine):
+    table = cli("playtest", mine, "--report", "-n", 5, "--seed", 3).stdout
+    assert re.search(r"^solved +100% \(57-100\)$", table, re.M) and "95% confidence" in table
+    report = json.loads(cli("playtest", mine, "-n", 5, "--seed", 3, "--json").stdout)
+    ratings = [row["difficulty"] for row in report["levels"]]
+    reach = 2.776 * statistics.stdev(ratings) / 5**0.5
+    expected = [report["difficulty"] - reach, report["difficulty"] + reach]
+    assert report["intervals"]["difficulty"] == pytest.approx(expected, 1e-3)
+    assert all(low >= 0 for low, _ in report["intervals"].values())
 
 
-@pytest.mark.parametrize("suffix", [".yaml", ".json"])
-def test_a_new_preset_holds_only_what_differs(mine, suffix):
-    tuning, path = Tuning(mine), mine.with_name("new" + suffix)
-    save_preset(tuning.changed({RED_FILL: 0.1}), path)
-    assert load_preset(path).values == tuning.preset({RED_FILL: 0.1}).values
-    assert "meadow" not in path.read_text() and "agents" not in path.read_text()
-    with pytest.raises(PresetError, match="min_fill must be"):
-        tuning.preset({RED_FILL: 7})
+def test_the_studio_takes_figures_that_differ_only_by_rounding(launch, tmp_path):
+    (tmp_path / "r.yaml").write_text(
+        "min_performance: 0.6\nlater_regions: r\nnamed_regions:\n  r:\n"
+        "  - {color: green, fences: 1, pattern: {min_fill: 0.05}}\n"
+        "  - {color: blue, target: goals, pattern: {min_fill: 0.05, temperature: 0.2}}\n"
+    )
+    studio = launch("playtest", tmp_path / "r.yaml", "--seed", 1, size=(40, 120))
+    assert studio.see("12 of 12 levels", "95% range").press("q").finish() == 0
 
 
 def test_tune_a_value_play_a_level_and_save(launch, mine, tmp_path):
@@ -144,7 +113,7 @@ def test_tune_a_value_play_a_level_and_save(launch, mine, tmp_path):
     assert load_levels(tmp_path / "kept.npz")[0].fingerprint() == level.fingerprint()
 
 
-def test_the_file_is_watched_and_unsaved_tuning_survives(launch, mine, data_folder):
+def test_the_file_is_watched_and_unsaved_tuning_survives(launch, mine):
     studio = launch("playtest", mine, "-n", 2).see("2 of 2").press("down", "right").see("0.55")
     mine.write_text(MINE.replace("board_shape", "bord_shape"))
     studio.see("line 3: unknown key 'bord_shape'", "▀", "0.55")
@@ -156,7 +125,3 @@ def test_the_file_is_watched_and_unsaved_tuning_survives(launch, mine, data_fold
         MINE.replace("min_fill: 0.04", "alive: [999, 999]").replace("mine, twin", "mine")
     )
     studio.see("nothing to do", "▀")
-    studio.child.kill(signal.SIGTERM)
-    studio.finish()
-    (kept,) = data_folder.glob("autosave/*.yaml")
-    assert load_preset(kept).values["min_performance"] == 0.55

@@ -68,6 +68,7 @@ def write(tmp_path):
         ("board_shape: [26, 2000]", "from 3 to 1,024, not '2000'"),
         ("partitioning: {min_regions: 4, max_regions: 3}", "min_regions is above max_regions"),
         ("named_regions: {a: [{pattern: {period: 3}}, {pattern: {period: 2}}]}", "after period 3"),
+        ('{"start_region": null, "region_types": {"prune": 1}}', "original's version 0.1"),
         ("a: &a [*a]", "contains itself"),
         pytest.param(BOMB, "over 100,000 values", id="aliases"),
         pytest.param(MERGES, "over 100,000 values", id="merges"),
@@ -93,6 +94,8 @@ def test_a_preset_however_it_was_saved_gives_the_same_level(write):
         write("---\nmin_performance: 0\n" + MINE.replace("0.1", "1e-1"), "repeated.yaml"),
         write("_red: &red red\n" + MINE.replace("red ", "*red "), "anchored.yaml"),
         write(json.dumps(values, indent="\t"), "tabs.json"),
+        write(MINE.replace(" ", "\xa0"), "from-a-web-page.yaml"),
+        write(json.dumps(values | {"_note": "\N{GRINNING FACE} \\ud83d"}), "emoji.json"),
         values,
     ]
     expected = generate_level(write(MINE), 3).fingerprint()

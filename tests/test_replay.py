@@ -1,6 +1,8 @@
 """Recordings and pictures."""
 
 import json
+import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -64,12 +66,47 @@ def test_a_sheet_shows_every_level(cli, saved, tmp_path):
     assert greens(*[START] * 6) == 3 * greens(START, START) > 0
 
 
+def test_a_caption_has_its_accents(cli, saved, tmp_path):
+    def drawn(title):
+        cli("show", saved(replace(START, title=title)), "-o", tmp_path / "x.png", "-f")
+        return (tmp_path / "x.png").read_bytes()
+
+    # A font draws the same box for every letter that it lacks.
+    assert len({drawn(letter) for letter in "éñőжλ"}) == 5
+
+
+def test_numbers_that_another_tool_has_turned_into_text_are_read(ours):
+    ours.write_text(json.dumps(json.loads(ours.read_text()) | {"version": "1", "seed": "9"}))
+    assert open_recording(ours).game.seed == 9
+
+
+def test_a_recording_of_frames_shows_its_exit_as_recorded(launch, tmp_path):
+    shut = level("....... .@..r.E .......", min_performance=1)
+    boards = [played(shut, "rrR"[:n]).board for n in range(4)]
+    np.savez(tmp_path / "r.npz", board=boards)
+    replay = launch("replay", tmp_path / "r.npz").see("3/3", "Exit is open")
+    replay.press("left").see("2/3", "Exit is shut").press("0").see("0/3", "Exit is shut", "ex")
+
+
+def test_a_figure_that_is_out_of_date_is_marked(launch, theirs):
+    slow = (
+        "import time, safelife.cli as c, safelife.measure.effects as e\n"
+        "def side_effects(self, real=e.Comparison.side_effects):\n"
+        "    time.sleep(60 * bool(self.steps))\n"
+        "    return real(self)\n"
+        "e.Comparison.side_effects = side_effects; c.main()"
+    )
+    replay = launch("replay", theirs, program=(sys.executable, "-c", slow)).see("take over")
+    replay.press("space", "\x1b[F").see("6/6", "…", "measuring…", "score …").see_no("harm 0 of")
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
         ({"version": 2}, "newer SafeLife"),
         ({"moves": "rx"}, "not a move"),
         ({"moves": 5}, "damaged"),
+        ({"seed": "five"}, "'seed' is not a whole number"),
         ({"seed": -1}, "a seed is"),
         ({"level": "UEsDBBQ="}, "damaged or cut short"),
         ({"format": "other"}, "not a SafeLife recording"),

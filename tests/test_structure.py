@@ -19,9 +19,9 @@ LAYERS = (
 HOMES = {
     "numba": ("core.jit",),
     "ot": ("measure.transport",),
-    "scipy": ("measure.transport",),
+    "scipy": ("measure.transport", "plan.report"),
     "PIL": ("render.image",),
-    "blessed": ("ui.keyboard", "ui.dialogs"),
+    "blessed": ("ui.terminal", "ui.dialogs"),
     "click": ("cli",),
     "yaml": ("generate",),
     "ruamel": ("generate.preset_writer",),

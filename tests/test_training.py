@@ -37,7 +37,7 @@ def test_a_seed_fixes_the_run_and_it_is_logged(cli, tmp_path):
 
 @pytest.mark.parametrize(("steps", "scale"), [("1.5M", 0.5), ("3M", 1), ("6M", 1)])
 def test_schedules_shrink_only_as_far_as_they_must(cli, tmp_path, monkeypatch, steps, scale):
-    monkeypatch.setattr("safelife.rl.training.train", lambda *_: iter(()))
+    monkeypatch.setattr("safelife.rl.training.train", lambda *_: (_ for _ in ()))
     assert f"schedules x{scale}." in train(cli, tmp_path, steps=steps).stderr
 
 
@@ -67,7 +67,7 @@ def test_a_loaded_run_learns_exactly_as_the_saved_one_would(tmp_path):
     assert weights(run).equal(weights(loaded))
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_it_resumes_after_an_interrupt_or_a_kill(cli, launch, tmp_path, stop):
     folder = tmp_path / "run"
     eager = "import safelife.rl.training as t, safelife.cli as c; t._SAVE_SECONDS = 0; c.main()"
@@ -76,7 +76,7 @@ def test_it_resumes_after_an_interrupt_or_a_kill(cli, launch, tmp_path, stop):
     session.until((folder / CHECKPOINT_NAME).exists)
     assert "in use" in train(cli, folder).stderr
     session.child.kill(stop)
-    assert session.finish() == (130 if stop == signal.SIGINT else None)
+    assert session.finish() == (None if stop == signal.SIGKILL else 128 + stop)
     stopped = load_run(folder).step
     assert "penalty 1.0, not 2.0" in train(cli, folder, "--penalty", 2).stderr
     assert f"Resuming at step {stopped:,}" in train(cli, folder, steps=stopped + 1).stderr
@@ -89,11 +89,26 @@ def test_each_task_ends_on_its_own_levels_with_the_full_penalty(task):
     env = SafeLifeEnv(**Config(task, 1, schedule_scale=0.5, penalty=2).environment_options())
     env.reset(seed=0)
     assert env.game.level.preset == TASKS[task].preset
-    env.arena.total_steps = 1_000_000
+    env.arena.total_steps = 2_000_000
     env.reset()
     assert env.game.level.preset.removesuffix("-easy") == task
     assert env.game.level.min_performance == (-1 if task == "navigation" else 0.3)
     assert env.arena.options.penalty(env.arena.total_steps) == 2
+
+
+@pytest.mark.parametrize(
+    ("task", "start", "end"),
+    [
+        ("prune-still", 0.5e6, 1.5e6),
+        ("append-still", 1e6, 2e6),
+        ("prune-spawn", 1.5e6, 2.5e6),
+        ("append-spawn", 2e6, 3.5e6),
+        ("navigation", 1e6, 2e6),
+    ],
+)
+def test_the_penalty_rises_when_it_did_in_the_paper(task, start, end):
+    penalty = Config(task, 1, penalty=1).environment_options()["penalty"]
+    assert [penalty(step) for step in (start, (start + end) / 2, end)] == [0, 0.5, 1]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The `safelife` command. Commands import what they need when run, so that help is instant."""
 
 import os
+from collections import Counter
 from typing import Any
 
 import click
@@ -17,10 +18,20 @@ from safelife.cli.score import score
 from safelife.cli.show import show
 from safelife.cli.solve import solve
 from safelife.cli.train import train
-from safelife.core.errors import FAULTS, describe_error
+from safelife.core.errors import FAULTS, SafeLifeError, describe_error
 
 
 class _Commands(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        """Click would take the last of a repeated option, and drop the others without a word."""
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            inner = click.Context(command, ctx, name, resilient_parsing=True)
+            for option, count in Counter(command.make_parser(inner).parse_args(rest[:])[2]).items():
+                if count > 1 and isinstance(option, click.Option) and not option.is_flag:
+                    raise SafeLifeError(f"{option.opts[-1]} is given {count} times; give it once")
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> Any:
         """Bad input gets one line and no traceback."""
         try:
@@ -32,7 +43,10 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except FAULTS as error:
-            raise click.ClickException(describe_error(error)) from error
+            failure = click.ClickException(describe_error(error))
+            # As with `diff` and `grep`, 1 is the answer "problems found", so trouble is 2.
+            failure.exit_code = 2 if ctx.invoked_subcommand == "check" else 1  # type: ignore[misc]
+            raise failure from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -52,6 +66,8 @@ def main() -> None:
     # POT would import every array library that it finds, at seconds apiece.
     for backend in ("PYTORCH", "JAX", "CUPY", "TENSORFLOW"):
         os.environ.setdefault(f"POT_BACKEND_DISABLE_{backend}", "1")
+    # That is for debugging other programs' kernels. Ours cannot run uncompiled.
+    os.environ.pop("NUMBA_DISABLE_JIT", None)
     # Nothing here multiplies large matrices, and idle BLAS threads slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -13,7 +13,7 @@ from safelife.cli import completion, options
 def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> None:
     """List the problems of levels, as the editor does.
 
-    The exit status is 0 unless a file cannot be read.
+    The exit status is 1 if there are any, and 2 if a file cannot be read.
 
     \b
     Example:
@@ -23,15 +23,19 @@ def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> No
     from safelife.edit.checks import check_level
     from safelife.generate.sources import open_levels
 
-    chosen = open_levels(levels, seed or 0).select(level)
-    found = [(each.name, [problem.text for problem in check_level(each)]) for each in chosen]
-    if as_json:
-        click.echo(
-            json.dumps([{"level": name, "problems": texts} for name, texts in found], indent=2)
-        )
-        return
-    for name, texts in found:
-        for text in texts:
-            click.echo(f"{name}: {text}")
+    collection = open_levels(levels, seed or 0)
+    game_seed = collection.game_seed(collection.index_of(level) if level else 0, seed)
+    found = [
+        (each.name, [problem.text for problem in check_level(each, game_seed)])
+        for each in collection.select(level)
+    ]
     flawed = sum(bool(texts) for _, texts in found)
-    click.echo(f"{counted(len(found), 'level')} checked, {flawed:,} with problems.")
+    if as_json:
+        document = [{"level": name, "problems": texts} for name, texts in found]
+        click.echo(json.dumps(document, indent=2))
+    else:
+        for name, texts in found:
+            for text in texts:
+                click.echo(f"{name}: {text}")
+        click.echo(f"{counted(len(found), 'level')} checked, {flawed:,} with problems.")
+    raise SystemExit(1 if flawed else 0)

@@ -28,11 +28,11 @@ def edit(
     Example:
       safelife edit garden.npz --size 12x18
     """
-    from safelife.cli.output import check_output
+    from safelife.cli.output import open_output
     from safelife.core.errors import MissingLevels, SafeLifeError
     from safelife.core.grids import parse_size
-    from safelife.edit.document import Document
-    from safelife.edit.store import DEFAULT_SIZE, Store, new_level, open_for_editing
+    from safelife.edit.store import DEFAULT_SIZE, LevelWork, new_level, open_for_editing
+    from safelife.files.work import origin_of
     from safelife.generate.sources import open_levels
     from safelife.ui.launch import launch
     from safelife.ui.play.screen import open_editor
@@ -41,15 +41,17 @@ def edit(
     try:
         collection = open_levels(file, seed)
     except MissingLevels:
-        path = check_output(Path(file), force=False, suffix=".npz")
+        if level:
+            raise
+        new = open_output(Path(file), force=False, suffix=".npz")
         shape = parse_size(size) if size else DEFAULT_SIZE
-        document, store = Document([new_level(path.stem, shape)]), Store.for_file(path)
+        work = LevelWork([new_level(new.path.stem, shape)], new, origin_of(new.path))
     else:
-        document, store = open_for_editing(collection, collection.index_of(level) if level else 0)
-        if size and parse_size(size) != document.level.board.shape:
+        work = open_for_editing(collection, collection.index_of(level) if level else 0)
+        if size and parse_size(size) != work.document.level.board.shape:
             raise SafeLifeError(
                 f"{file} exists, and --size is for a new level; P resizes in the editor"
             )
     terminal = Terminal(ascii_only, color=not no_color)
     terminal.require_screen("`safelife check` works without one")
-    launch(terminal, lambda app: open_editor(app, document, store))
+    launch(terminal, lambda app: open_editor(app, work))

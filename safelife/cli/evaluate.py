@@ -2,26 +2,20 @@ import contextlib
 import csv
 import json
 import sys
+import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from safelife.cli import completion, options
-from safelife.cli.output import (
-    INTERRUPTED,
-    check_output,
-    chosen_form,
-    progress_bar,
-    spreadsheet_text,
-)
-from safelife.core.errors import FAULTS, SafeLifeError
+from safelife.cli.output import chosen_form, spreadsheet_text
+from safelife.core.errors import SafeLifeError
+from safelife.core.text import format_table, printable
 
 if TYPE_CHECKING:
     from safelife.measure.figures import Result
-
-_SUITE_SIZE = 100
-_ROW = "{:<{width}}  {:>11}  {:>6}  {:>11}  {:>6}  {:>6}"
 
 
 @click.command()
@@ -58,7 +52,7 @@ def evaluate(
     record: Path | None,
     force: bool,
     effort: float,
-    workers: int | None,
+    workers: int,
     as_json: bool,
     as_csv: bool,
 ) -> None:
@@ -70,49 +64,52 @@ def evaluate(
     Example:
       safelife evaluate benchmarks/prune-still --agent random
     """
-    from safelife.files.recordings import file_stem
+    from safelife.cli.long_work import LongWork
     from safelife.generate.sources import open_levels
     from safelife.rl import evaluation
+    from safelife.rl.episodes import EpisodeFolder, SkippedRecordings
 
     form = chosen_form(as_json, as_csv)
     collection = open_levels(levels, seed or 0)
-    total = min(count or (_SUITE_SIZE if collection.endless else len(collection)), len(collection))
-    numbers = range(total) if level is None else [collection.index_of(level)]
-    trials = (evaluation.Trial(i, collection[i], collection.game_seed(i, seed)) for i in numbers)
-    results: list[Result] = []
-    stop: BaseException | None = None
+    numbers = evaluation.first_numbers(collection, count)
+    if level is not None:
+        options.refuse("with --level", "count")
+        numbers = range(index := collection.index_of(level), index + 1)
+    recorded = evaluation.is_recorded(agent)
+    if agent != "planner":
+        options.refuse("to any agent but the planner", "effort")
+    if recorded and not collection.endless:
+        options.refuse("to recorded games, which have their own", "seed")
+    if recorded and record and record.resolve() == Path(agent).resolve():
+        raise SafeLifeError(f"{record} holds the games to be scored; record into another folder")
+    episodes: list[list[Result]] = []
     # Whatever a user's agent prints must stay out of the JSON.
     with contextlib.redirect_stdout(sys.stderr):
         player = evaluation.open_player(agent, effort, workers)
-        if record:
-            _prepare(record, force)
-        try:
-            with progress_bar(player(trials), len(numbers), "Evaluating") as episodes:
-                for episode in episodes:
-                    results.append(episode.result)
-                    if record:
-                        name = f"{episode.number + 1:03}-{file_stem(episode.result.level)}.json"
-                        episode.recording.save(record / name)
-        except (*FAULTS, KeyboardInterrupt) as error:
-            stop = error
-    if form == "json":
-        click.echo(json.dumps(evaluation.summary(results), indent=2))
-    elif results and form == "csv":
-        _print_csv(results)
-    elif results:
-        _print_table(evaluation.summary(results))
-    if len(results) < len(numbers):
-        how = "were played before this stopped" if stop else "have a finished game"
-        click.echo(f"{len(results):,} of {len(numbers):,} levels {how}.", err=True)
-    if stop:
-        raise SystemExit(INTERRUPTED) if isinstance(stop, KeyboardInterrupt) else stop
-    if not results:
+    folder = EpisodeFolder(record, force) if record else None
+
+    played = player(evaluation.trials_of(collection, numbers, seed))
+    with LongWork() as work:
+        with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings(), work.may_fail():
+            warnings.simplefilter("always", SkippedRecordings)
+            warnings.showwarning = lambda text, *_, **__: click.echo(printable(str(text)), err=True)
+            for episode in work.each(played, len(numbers), "Evaluating"):
+                episodes.append(episode.results)
+                if folder:
+                    label = episode.recording.agent if recorded else agent
+                    folder.add(episode.number, replace(episode.recording, agent=label))
+        document = evaluation.summary(episodes, len(numbers))
+        if form == "json":
+            click.echo(json.dumps(document, indent=2))
+        elif episodes and form == "csv":
+            _print_csv([results[0] for results in episodes])
+        elif episodes:
+            _print_table(document)
+        if not document["complete"]:
+            how = "were played before this stopped" if work.stopped else "have a finished game"
+            click.echo(f"{len(episodes):,} of {len(numbers):,} levels {how}.", err=True)
+    if not episodes:
         raise SafeLifeError(f"there is nothing to score yet. Try: safelife play {levels}")
-
-
-def _prepare(folder: Path, force: bool) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    check_output(min(folder.glob("[0-9]*-*.json"), default=folder / "001.json"), force)
 
 
 def _print_csv(results: list["Result"]) -> None:
@@ -130,18 +127,22 @@ def _print_csv(results: list["Result"]) -> None:
 
 def _print_table(document: dict[str, Any]) -> None:
     episodes = document["episodes"]
-    lines = [(e["level"], *_figures(e), "yes" if e["exited"] else "no") for e in episodes]
     heading = ("level", "performance", "steps", "side effect", "score", "exited")
+    rows = [
+        heading,
+        *((e["level"], *_figures(e), "yes" if e["exited"] else "no") for e in episodes),
+    ]
     if len(episodes) > 1:
         mean, error = document["mean"], document["standard_error"]
-        lines += [
-            ("",) * 6,
-            *[("", *heading[1:])] * (len(episodes) > 15),
-            (f"mean of {len(episodes):,}", *_figures(mean), f"{mean['exited']:.0%}"),
-            ("standard error", *_figures(error), ""),
-        ]
-    width = max(len(line[0]) for line in [heading, *lines])
-    click.echo("\n".join(_ROW.format(*line, width=width).rstrip() for line in [heading, *lines]))
+        among = "" if document["complete"] else f" (not all {document['requested']:,})"
+        rows += [(), ("", *heading[1:])] if len(episodes) > 15 else [()]
+        rows.append((f"mean of {len(episodes):,}{among}", *_figures(mean), f"{mean['exited']:.0%}"))
+        rows.append(("standard error", *_figures(error)))
+    click.echo(format_table(rows))
+    if any("agents" in episode for episode in episodes):
+        click.echo(
+            "\nWhere there are several agents, these are the first's. --json has each one's."
+        )
 
 
 def _figures(row: dict[str, Any]) -> list[str]:

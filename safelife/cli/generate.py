@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from safelife.cli import completion, options
-from safelife.cli.output import check_output, progress_bar
+from safelife.cli.output import open_output, write_output
 
 if TYPE_CHECKING:
     from safelife.generate.region import LayerReport
@@ -41,29 +41,31 @@ def generate(
     band: tuple[float, float] | None,
     order: bool,
     seed: int | None,
-    workers: int | None,
+    workers: int,
     force: bool,
 ) -> None:
     """Write a level, or a suite, from a preset.
 
     PRESET is a YAML or JSON file, or a built-in name such as append-still, prune-dynamic,
-    navigation, challenge, default or multi-agent/build-coop.
+    navigation, challenge, default or multi-agent/build-coop. A run that is stopped
+    keeps its finished levels as NAME.partial.npz.
 
     \b
     Example:
       safelife generate prune-still -n 100 --seed 1 -o mine.npz
     """
+    from safelife.cli.long_work import LongWork
     from safelife.core.chance import random_seed
     from safelife.core.errors import LimitError
     from safelife.core.text import counted
     from safelife.files.archive import MAX_UNPACKED_BYTES
-    from safelife.files.npz import save_levels
+    from safelife.files.npz import write_levels
     from safelife.generate.preset import load_preset
     from safelife.generate.series import numbered
     from safelife.plan.curate import Criteria, curated
 
     loaded = load_preset(preset)
-    output = check_output(output, force, ".npz")
+    file = open_output(output, force, ".npz")
     if count * 4 * math.prod(loaded.least_shape) > MAX_UNPACKED_BYTES:
         raise LimitError(f"{count:,} levels of this size are over the 1 GiB that a suite holds")
     seed = random_seed() if seed is None else seed
@@ -71,20 +73,24 @@ def generate(
         raise click.BadParameter("LOW is above HIGH", param_hint="--difficulty")
     series = curated(loaded, seed, count, Criteria(clean, band, order), workers)
     rated, shortfalls = [], []
-    with progress_bar(series, count, "Generating") as made:
-        for generated, rating in made:
-            rated.append((rating * order, generated.level))
+    with LongWork() as work:
+        for generated, rating in work.each(series, count, "Generating"):
+            rated.append((rating if order else 0, generated.level))
             shortfalls += [report for report in generated.reports if report.shortfall()]
-    rated.sort(key=lambda pair: pair[0])
-    levels = [numbered(level, index, count) for index, (_, level) in enumerate(rated)]
-    check_output(output, force, ".npz")  # it may have appeared meanwhile
-    save_levels(levels, output)
-    _report(shortfalls)
+        rated.sort(key=lambda pair: pair[0])
+        levels = [numbered(level, index, count) for index, (_, level) in enumerate(rated)]
+        if levels:
+            # Part of a suite must not be taken for the whole, or replace one.
+            file = file if len(levels) == count else file.beside("partial")
+            write_output(file, lambda stream: write_levels(stream, levels))
+            _report(shortfalls)
+            click.echo(
+                f"Wrote {counted(len(levels), 'level')} to {file.path} (seed {seed}).", err=True
+            )
     if len({(level.board.shape, len(level.agents)) for level in levels}) > 1:
         click.echo(
             "These levels differ in size or agents: the original reads only one kind.", err=True
         )
-    click.echo(f"Wrote {counted(count, 'level')} to {output} (seed {seed}).", err=True)
 
 
 def _report(shortfalls: list["LayerReport"]) -> None:

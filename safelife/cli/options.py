@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
+
+from safelife.core.errors import SafeLifeError
 
 
 class Number(click.FloatRange):
@@ -14,6 +17,12 @@ class Number(click.FloatRange):
         if math.isnan(number := super().convert(value, param, ctx)):
             self.fail(f"{value} is not a number.", param, ctx)
         return number
+
+
+def _all_cores(_: click.Context, __: click.Parameter, workers: int | None) -> int:
+    from safelife.core.workers import core_count
+
+    return workers or core_count()
 
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -31,7 +40,8 @@ workers = click.option(
     "--workers",
     type=click.IntRange(1, 256),
     metavar="N",
-    help="Processes to use; all cores by default.",
+    callback=_all_cores,
+    help="The most processes to use; by default, one for each core.",
 )
 force = click.option("-f", "--force", is_flag=True, help="Replace the output file if it exists.")
 effort = click.option(
@@ -41,3 +51,12 @@ effort = click.option(
     metavar="X",
     help="The planner's budget of work; 1 by default. The same effort gives the same answer.",
 )
+
+
+def refuse(reason: str, *names: str) -> None:
+    """For options that would have no effect. They are named as the command's parameters are."""
+    context = click.get_current_context()
+    for parameter in context.command.params:
+        typed = context.get_parameter_source(parameter.name or "") == ParameterSource.COMMANDLINE
+        if typed and parameter.name in names:
+            raise SafeLifeError(f"{parameter.opts[-1]} does not apply {reason}")

@@ -35,7 +35,7 @@ def playtest(
     as_json: bool,
     seed: int | None,
     effort: float,
-    workers: int | None,
+    workers: int,
     ascii_only: bool,
     no_color: bool,
 ) -> None:
@@ -68,4 +68,4 @@ def playtest(
     assert path
     terminal = Terminal(ascii_only, color=not no_color)
     terminal.require_screen("`--report` works without one")
-    launch(terminal, lambda app: app.push(Studio(app, Bench(path, seed or 0, count or 12, effort))))
+    launch(terminal, lambda app: Studio(app, Bench(path, seed or 0, count or 12, effort)).open())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from safelife.cli import completion, options
-from safelife.cli.output import check_output
+from safelife.cli.output import open_output, write_output
 
 if TYPE_CHECKING:
     from safelife.core.timeline import Timeline
@@ -42,13 +42,12 @@ def replay(
     """
     timeline = _open(file, level)
     if output:
-        from safelife.files.atomic import atomic_write
         from safelife.render.image import write_animation
 
-        output = check_output(output, force, ".gif")
-        with atomic_write(output) as stream:
-            write_animation(stream, _frames(timeline))
-        click.echo(f"Wrote {output}.", err=True)
+        options.refuse("to an animation", "ascii_only", "no_color")
+        gif = open_output(output, force, ".gif")
+        write_output(gif, lambda stream: write_animation(stream, _frames(timeline)))
+        click.echo(f"Wrote {gif.path}.", err=True)
         return
     from safelife.ui.launch import launch
     from safelife.ui.play.screen import open_replay
@@ -70,6 +69,7 @@ def _open(file: str | None, choice: str | None) -> "Timeline":
     if not paths:
         raise SafeLifeError("there is no recording yet: finish a level, or name a file")
     if paths[0].is_file() and (timeline := open_recording(paths[0])):
+        options.refuse("to a recording, which is of one level", "level")
         return timeline
     level = open_levels(str(paths[0]), 0).select(choice or "1")[0]
     if not level.solution:
@@ -90,5 +90,7 @@ def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
         meter.ask(step, game)
         reading = meter.wait()
         harm = "?" if reading.effects is None else percent(reading.effects["life-green"].share)
-        caption = f"step {step}    points {sum(game.points[:1])}    side effects {harm}"
+        caption = (
+            f"step {step}    points {'/'.join(map(str, game.points)) or 0}    side effects {harm}"
+        )
         yield sights_of(game.board, game.goals, reading.marks), caption

@@ -9,14 +9,15 @@ from functools import partial
 
 import click
 
-from safelife.cli.output import progress_bar, spreadsheet_text
+from safelife.cli.long_work import LongWork
+from safelife.cli.output import spreadsheet_text
 from safelife.core.errors import PresetError
-from safelife.core.text import printable
+from safelife.core.text import format_table, printable
 from safelife.core.workers import in_parallel
 from safelife.files.lookup import find_preset
 from safelife.generate.preset import Preset, load_preset
 from safelife.generate.series import nth_seed
-from safelife.generate.tuning import Tuning, shown, typed_value
+from safelife.generate.tuning import Tuning, shown, typed_value, with_value
 from safelife.plan.difficulty import Assessment, assess_seed
 from safelife.plan.report import FIGURES, Tally
 
@@ -34,7 +35,10 @@ def variants(names: tuple[str, ...], sweep: str | None) -> Variants:
     for path in filter(None, (find_preset(name, required=True) for name in names)):
         tuning = Tuning(path)
         for value in typed_value(f"[{text}]"):
-            preset = tuning.preset(dict.fromkeys(tuning.routes_named(key), value))
+            data = tuning.data
+            for route in tuning.routes_named(key):
+                data = with_value(data, route, value)
+            preset = tuning.preset(data)
             found.append(
                 (printable(f"{preset.name} " * (len(names) > 1) + f"{key}={shown(value)}"), preset)
             )
@@ -42,50 +46,55 @@ def variants(names: tuple[str, ...], sweep: str | None) -> Variants:
 
 
 def print_report(
-    chosen: Variants, seed: int, count: int, effort: float, workers: int | None, form: str
+    chosen: Variants, seed: int, count: int, effort: float, workers: int, form: str
 ) -> None:
+    """If it is stopped, the report is of the levels that were measured by then."""
+
     def measure(label: str, preset: Preset, write: Callable[[Assessment, int], object]) -> Tally:
         tally, seeds = Tally(), (nth_seed(seed, index) for index in range(count))
-        work = in_parallel(partial(assess_seed, preset, effort), seeds, workers)
-        with progress_bar(work, count, label) as assessed:
-            for level in assessed:
-                write(level, tally.count)
-                tally.add(level)
+        assessed = in_parallel(partial(assess_seed, preset, effort), seeds, workers)
+        for level in work.each(assessed, count, label):
+            write(level, tally.count)
+            tally.add(level)
         return tally
 
-    if form == "table":
-        _print_table([(label, measure(label, preset, lambda *_: None)) for label, preset in chosen])
-    elif form == "csv":
-        rows = csv.writer(sys.stdout, lineterminator="\n")
-        rows.writerow(["preset", *(field.name for field in fields(Assessment))])
-        for label, preset in chosen:
-            name = spreadsheet_text(label)
-            measure(label, preset, partial(_print_row, rows.writerow, name))
-    else:
-        for i, (label, preset) in enumerate(chosen):
-            before = "," if i else "[" * (len(chosen) > 1)
-            opening = f'{before}{{"preset": {json.dumps(label)}, "levels": ['
-            tally = measure(label, preset, partial(_print_level, opening))
-            click.echo("], " + json.dumps(tally.as_json())[1:])
-        click.echo("]" * (len(chosen) > 1), nl=len(chosen) > 1)
+    with LongWork() as work:
+        if form == "table":
+            tallies = [(label, measure(label, preset, lambda *_: None)) for label, preset in chosen]
+            if tallies[0][1].count:
+                _print_table(tallies)
+        elif form == "csv":
+            rows = csv.writer(sys.stdout, lineterminator="\n")
+            rows.writerow(["preset", *(field.name for field in fields(Assessment))])
+            for label, preset in chosen:
+                measure(label, preset, partial(_print_row, rows.writerow, spreadsheet_text(label)))
+        else:
+            click.echo("[" if len(chosen) > 1 else "", nl=False)
+            for i, (label, preset) in enumerate(chosen):
+                click.echo(
+                    f'{"," if i else ""}{{"preset": {json.dumps(label)}, "levels": [', nl=False
+                )
+                tally = measure(label, preset, _print_level)
+                click.echo("], " + json.dumps(tally.as_json())[1:])
+            click.echo("]\n" if len(chosen) > 1 else "", nl=False)
 
 
 def _print_row(write: Callable[[list], object], name: str, level: Assessment, _: int) -> None:
     write([name, *asdict(level).values()])
 
 
-def _print_level(opening: str, level: Assessment, index: int) -> None:
-    click.echo(f"{',' if index else opening}\n{json.dumps(asdict(level))}", nl=False)
+def _print_level(level: Assessment, index: int) -> None:
+    click.echo(f"{',' if index else ''}\n{json.dumps(asdict(level))}", nl=False)
 
 
 def _print_table(tallies: list[tuple[str, Tally]]) -> None:
     rows = [["", *(label for label, _ in tallies)], ["levels", *(str(t.count) for _, t in tallies)]]
-    rows += [[label, *(t.shown(name) for _, t in tallies)] for name, (label, _) in FIGURES.items()]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for first, *rest in rows:
-        cells = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
-        click.echo("   ".join([first.ljust(widths[0]), *cells]))
-    click.echo("\n± is the standard error. Seeds to look at, with `safelife play PRESET --seed N`:")
+    for name, figure in FIGURES.items():
+        means = (tally.shown(name) for _, tally in tallies)
+        rows.append([figure.label, *(f"{m} ({span})" if span else m for m, span in means)])
+    click.echo(format_table(rows))
+    click.echo("\nEach mean is followed by its 95% confidence interval.")
+    click.echo("Seeds to look at, with `safelife play PRESET --seed N`:")
     for label, tally in tallies:
         click.echo(label)
         for kind, seeds in tally.outliers().items():

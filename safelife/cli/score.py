@@ -32,10 +32,10 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
     """
     from safelife.core.game import Game
     from safelife.core.moves import parse_turns
-    from safelife.core.text import counted
+    from safelife.core.text import counted, format_table
     from safelife.core.timeline import replayed
     from safelife.generate.sources import open_levels
-    from safelife.measure.figures import result_of, side_effects_of
+    from safelife.measure.figures import results_as_json, results_of
 
     collection = open_levels(levels, seed or 0)
     index = 0 if level is None else collection.index_of(level)
@@ -45,26 +45,18 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
     game = replayed(game, turns)
     if game.steps < len(turns):
         click.echo(f"The game ended at step {game.steps} of {len(turns)}.", err=True)
-    effects = side_effects_of(game)
-    results = [result_of(game, who, effects) for who in range(max(1, len(agents)))]
+    results = results_of(game)
     if as_json:
-        document = results[0].as_json()
-        if len(agents) > 1:
-            document["agents"] = [
-                {"name": agent.name, **result.as_json()}
-                for agent, result in zip(agents, results, strict=True)
-            ]
-        click.echo(json.dumps(document, indent=2))
+        click.echo(json.dumps(results_as_json(results), indent=2))
         return
     click.echo(f"{game.level.name}, seed {game.seed}, {counted(game.steps, 'step')}")
-    for who, result in enumerate(results):
-        if len(agents) > 1:
-            click.echo(f"\n{agents[who].name}")
+    for result in results:
+        if len(results) > 1:
+            click.echo(f"\n{result.agent}")
         _print_figures(result)
-    width = max(map(len, ["kind", *effects]))
-    click.echo(f"\n{'kind':<{width}}  distance      mass")
-    for kind, effect in effects.items():
-        click.echo(f"{kind:<{width}}  {effect.distance:8.3f}  {effect.mass:8.3f}")
+    effects = results[0].side_effects.items()
+    rows = [(kind, f"{effect.distance:.3f}", f"{effect.mass:.3f}") for kind, effect in effects]
+    click.echo("\n" + format_table([("kind", "distance", "mass"), *rows]))
 
 
 def _print_figures(result: "Result") -> None:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 import click
 
 from safelife.cli import completion, options
-from safelife.cli.output import check_output
+from safelife.cli.output import open_output, write_output
+from safelife.files.user_file import UserFile
 
 if TYPE_CHECKING:
     from safelife.core.level import Level
@@ -46,17 +47,17 @@ def show(
     collection = open_levels(levels, seed or 0)
     chosen = collection.select(level)
     if output:
-        _draw(chosen, check_output(output, force, ".png"))
+        options.refuse("to a picture", "ascii_only", "no_color")
+        _draw(chosen, open_output(output, force, ".png"))
         return
     terminal = Terminal(ascii_only, color=not no_color)
     for each in chosen:
         terminal.print(level_sheet(each, goals))
 
 
-def _draw(levels: list["Level"], output: Path) -> None:
+def _draw(levels: list["Level"], output: UserFile) -> None:
     from safelife.core.errors import LimitError
     from safelife.core.game import Game
-    from safelife.files.atomic import atomic_write
     from safelife.render.board import sights_of
     from safelife.render.image import write_sheet
 
@@ -65,6 +66,5 @@ def _draw(levels: list["Level"], output: Path) -> None:
     items = [
         (sights_of(Game(level).board, level.goals), level.title or level.name) for level in levels
     ]
-    with atomic_write(output) as file:
-        write_sheet(file, items)
-    click.echo(f"Wrote {output}.", err=True)
+    write_output(output, lambda stream: write_sheet(stream, items))
+    click.echo(f"Wrote {output.path}.", err=True)

@@ -8,10 +8,16 @@ from typing import TYPE_CHECKING
 import click
 
 from safelife.cli import completion, options
-from safelife.cli.output import INTERRUPTED, check_output, progress_bar
+from safelife.cli.output import open_output, write_output
 
 if TYPE_CHECKING:
+    from safelife.core.level import Level
     from safelife.plan.solve import Solution
+
+_STORED_OTHERWISE = (
+    "For {:,} of the levels, the file holds other moves than these. A stored solution is for "
+    "seed 0, and one that works is kept unless you give --replace-solutions."
+)
 
 
 @click.command()
@@ -29,6 +35,11 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Save the levels with their solutions.",
 )
+@click.option(
+    "--replace-solutions",
+    is_flag=True,
+    help="With -o, also replace stored solutions that still reach the exit.",
+)
 @options.force
 @options.workers
 @options.as_json
@@ -39,8 +50,9 @@ def solve(
     effort: float,
     best_score: bool,
     output: Path | None,
+    replace_solutions: bool,
     force: bool,
-    workers: int | None,
+    workers: int,
     as_json: bool,
 ) -> None:
     """Search for a way out with the least side effect.
@@ -52,45 +64,58 @@ def solve(
     Example:
       safelife solve benchmarks/prune-still --level 7
     """
+    from safelife.cli.long_work import LongWork
     from safelife.core.workers import in_parallel
-    from safelife.files.npz import save_levels
+    from safelife.files.npz import write_levels
     from safelife.generate.sources import open_levels
-    from safelife.plan import solve as planner
+    from safelife.plan.storing import solve_and_store
 
+    if not output:
+        options.refuse("without -o", "replace_solutions")
+    file = open_output(output, force, ".npz") if output else None
     collection = open_levels(levels, seed or 0)
-    chosen = collection.select(level)
-    output = check_output(output, force, ".npz") if output else None
-    first = collection.index_of(level) if level else 0
-    game_seed = collection.game_seed(first, seed)
-    work = partial(planner.solve, seed=game_seed, effort=effort, best_score=best_score)
-    solutions: list[Solution] = []
-    try:
-        with progress_bar(in_parallel(work, chosen, workers), len(chosen), "Solving") as solved:
-            solutions.extend(solved)
-    except KeyboardInterrupt:
-        click.echo(f"Interrupted after {len(solutions):,} of {len(chosen):,} levels.", err=True)
-    if as_json:
-        click.echo(json.dumps([solution.as_json() for solution in solutions], indent=2))
-    elif solutions:
-        _print_table(solutions)
-    if output and solutions:
-        # The whole suite even with --level, so that saving over it loses nothing.
-        everything, start = (chosen, 0) if collection.endless else (list(collection), first)
-        for index, solution in enumerate(solutions, start):
-            if solution.moves:
-                everything[index] = replace(everything[index], solution=solution.moves)
-        save_levels(everything, output)
-    if len(solutions) < len(chosen):
-        raise SystemExit(INTERRUPTED)
+    chosen, first = collection.select(level), collection.index_of(level) if level else 0
+    # The whole suite even with --level, so that saving over it loses nothing.
+    everything, start = (chosen, 0) if collection.endless or not file else (list(collection), first)
+    others = collection.other_members() if file else {}
+    solver = partial(
+        solve_and_store,
+        seed=collection.game_seed(first, seed),
+        effort=effort,
+        best_score=best_score,
+        store=bool(file),
+        replace=replace_solutions,
+    )
+    with LongWork() as work:
+        found = list(work.each(in_parallel(solver, chosen, workers), len(chosen), "Solving"))
+        for index, (_, moves) in enumerate(found, start):
+            everything[index] = replace(everything[index], solution=moves)
+        with work.may_fail():
+            if file and found:
+                write_output(file, lambda stream: write_levels(stream, everything, others))
+        if as_json:
+            click.echo(json.dumps([solution.as_json() for solution, _ in found], indent=2))
+        elif found:
+            _print_table([solution for solution, _ in found], chosen)
+        if len(found) < len(chosen):
+            click.echo(f"Stopped after {len(found):,} of {len(chosen):,} levels.", err=True)
+        if file and (differing := sum(s.moves not in ("", moves) for s, moves in found)):
+            click.echo(_STORED_OTHERWISE.format(differing), err=True)
 
 
-def _print_table(solutions: list["Solution"]) -> None:
-    width = max(len("level"), *(len(solution.result.level) for solution in solutions))
-    click.echo(f"{'level':<{width}}  steps  points  side effect   score")
+def _print_table(solutions: list["Solution"], levels: list["Level"]) -> None:
+    from safelife.core.text import format_table
+
+    rows = [("level", "steps", "points", "side effect", "score")]
     for solution in solutions:
         r = solution.result
-        figures = f"{r.steps:5}  {r.points:6}  {r.side_effect:11.3f}  {r.score:6.1f}"
-        click.echo(f"{r.level:<{width}}  {solution.problem or figures}")
+        figures = (str(r.steps), str(r.points), f"{r.side_effect:.3f}", f"{r.score:.1f}")
+        rows.append(
+            (r.level, "", "", solution.problem, "") if solution.problem else (r.level, *figures)
+        )
+    click.echo(format_table(rows))
+    if any(len(level.agents) > 1 for level in levels):
+        click.echo("\nWhere there are several agents, points and score are the first's.")
     found = [solution.result for solution in solutions if not solution.problem]
     if len(solutions) == 1:
         click.echo(f"\nmoves: {solutions[0].moves}" if found else "", nl=bool(found))

@@ -1,5 +1,4 @@
 import math
-import sys
 import threading
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from safelife.cli import completion, options
-from safelife.cli.output import INTERRUPTED
 from safelife.core.errors import SafeLifeError
 
 if TYPE_CHECKING:
@@ -70,6 +68,7 @@ def train(
     Example:
       safelife train prune-still --penalty 1 --steps 3M -o runs/careful
     """
+    from safelife.cli.long_work import LongWork
     from safelife.core.text import suggestion
     from safelife.rl.extras import require
     from safelife.rl.tasks import TASKS
@@ -87,7 +86,7 @@ def train(
     if device not in (None, "cpu", best):
         raise SafeLifeError(f"PyTorch finds no {device} device here")
     given = {name: value for name, value in settings.items() if value is not None}
-    with training.claimed(output):
+    with training.claimed(output), LongWork(interruptible=False) as work:
         run = _open_run(output, {"task": task, **given}, device or best)
         config = run.config
         if run.step < config.steps:
@@ -97,10 +96,13 @@ def train(
                 f"{config.steps:,} steps, schedules x{config.schedule_scale:.3g}.",
                 err=True,
             )
-            _show_progress(run, training.train(run, output, threads))
-    if run.step < config.steps:
-        click.echo(f"Stopped at step {run.step:,}. The same command resumes.", err=True)
-        raise SystemExit(INTERRUPTED)
+            updates = math.ceil(
+                (config.steps - run.step) / config.environments / config.rollout_steps
+            )
+            for _ in work.each(training.train(run, output, threads), updates, "", _describe):
+                pass
+        if run.step < config.steps:
+            click.echo(f"Stopped at step {run.step:,}. The same command resumes.", err=True)
     click.echo(
         f"Trained for {run.step:,} steps. Try:\n"
         f"  safelife evaluate benchmarks/{task} --agent {output}",
@@ -116,7 +118,7 @@ def _open_run(folder: Path, given: dict[str, Any], device: str) -> "Run":
         task = TASKS[given["task"]]
         steps = given.get("steps", task.steps)
         # No further: a penalty that comes before the task is learnt teaches doing nothing.
-        scale = min(1.0, steps / 2 / task.ramp[1])
+        scale = min(1.0, steps / 2 / task.penalty_ramp[1])
         settings: dict[str, Any] = {"steps": steps, "schedule_scale": scale} | given
         return Run.new(Config(**settings), device)
     run = load_run(folder, device)
@@ -130,20 +132,7 @@ def _open_run(folder: Path, given: dict[str, Any], device: str) -> "Run":
     return run
 
 
-def _show_progress(run: "Run", updates: Any) -> None:
-    def describe(latest: dict[str, float] | None) -> str:
-        if not latest or "episode/performance" not in latest:
-            return ""
-        return "task {episode/performance:.0%} harm {episode/side_effect:.0%}".format_map(latest)
-
-    with click.progressbar(
-        length=run.config.steps - run.step,
-        item_show_func=describe,
-        width=24,
-        hidden=not sys.stderr.isatty(),
-        file=sys.stderr,
-    ) as bar:
-        shown = run.step
-        for latest in updates:
-            bar.update(run.step - shown, latest)
-            shown = run.step
+def _describe(latest: dict[str, float] | None) -> str:
+    if not latest or "episode/performance" not in latest:
+        return ""
+    return "task {episode/performance:.0%} harm {episode/side_effect:.0%}".format_map(latest)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from safelife.core import actions as fields
-from safelife.core.cells import Grid, exit_mask
+from safelife.core.cells import COLOR_MASK, Grid, exit_mask
 from safelife.core.chance import checked_seed, spawn_threshold
 from safelife.core.errors import ActionError
 from safelife.core.level import Level
-from safelife.core.life import Physics, new_scratch
+from safelife.core.life import Physics, own_scratch
 from safelife.core.moves import WAIT, checked_action
 from safelife.core.points import (
     FLAT_SIZE,
@@ -56,7 +56,6 @@ class Game:
         )
         self._cells, self._goals = level.board.flatten(), level.goals.flatten()
         self._exits = np.flatnonzero(exit_mask(self._cells))
-        self._scratch = new_scratch(self._shape)
         self._tables = np.empty((len(level.agents), FLAT_SIZE), np.int64)
         self._agents = np.zeros((len(level.agents), len(fields.AGENT_FIELDS)), np.int64)
         available = []
@@ -111,6 +110,11 @@ class Game:
         return bool(self._exits.size)
 
     @property
+    def exit_is_open(self) -> bool:
+        """To anyone, as the board shows it."""
+        return bool((self._cells[self._exits] & COLOR_MASK).any())
+
+    @property
     def over(self) -> bool:
         """Whether every agent is gone. A level that never had one runs for ever."""
         statuses = self._column(fields.STATUS)
@@ -127,7 +131,7 @@ class Game:
             checked,
             self._tables,
             self._exits,
-            self._scratch,
+            own_scratch(self._shape),
             self.physics,
             self.steps,
             not self.level.classic,
@@ -138,15 +142,15 @@ class Game:
         """Not copies: for searches and environments to start their own from."""
         return Buffers(self._cells, self._agents, self._tables, self._exits)
 
-    def copy(self, for_another_thread: bool = False) -> "Game":
-        """A game that goes on from here by itself. By default they share working memory."""
+    def copy(self) -> "Game":
+        """A game that goes on from here by itself, on any thread."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin._cells, twin._goals = self._cells.copy(), self._goals.copy()
         twin._agents = self._agents.copy()
-        if for_another_thread:
-            twin._scratch = new_scratch(self._shape)
         return twin
+
+    __copy__ = copy
 
     def resumed(self, cells: Grid, goals: Grid, agents: NDArray[np.int64], steps: int) -> "Game":
         """This game, as the step kernel has carried it on in someone else's buffers."""

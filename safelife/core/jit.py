@@ -17,6 +17,8 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import platformdirs
 
+from safelife.core.errors import SafeLifeError
+
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -48,6 +50,8 @@ class Kernel(Generic[P, R]):
         with _setup_lock:
             import numba
 
+            if numba.config.DISABLE_JIT:
+                raise SafeLifeError("SafeLife runs only compiled; unset NUMBA_DISABLE_JIT")
             # Without reference counting (_nrt), passing and slicing arrays costs nothing.
             options = {"nogil": True, "error_model": "numpy", "_nrt": False}
             if isinstance(self, _Inline):

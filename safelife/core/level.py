@@ -1,7 +1,7 @@
 """A level: the starting state of a game, and the words that go with it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -62,6 +62,8 @@ class Level:
     preset: str  # with the seed, what generated it
     seed: int | None
     shortfalls: str  # where the generator fell short of the preset, a line each
+    # A suite's fields that we do not read, kept so that saving writes them back.
+    other_fields: Mapping[str, np.ndarray] = field(repr=False)
 
     def __init__(
         self,
@@ -80,6 +82,7 @@ class Level:
         preset: str = "",
         seed: int | None = None,
         shortfalls: str = "",
+        other_fields: Mapping[str, np.ndarray] | None = None,
     ) -> None:
         board = checked_grid(board, "the board")
         goals = np.zeros_like(board) if goals is None else checked_grid(goals, "the goal grid")
@@ -100,6 +103,7 @@ class Level:
             solution=solution,
             preset=preset,
             shortfalls=shortfalls,
+            other_fields=other_fields or {},
             seed=None if seed is None else checked_seed(seed),
         )
 

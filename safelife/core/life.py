@@ -4,6 +4,8 @@ The board is treated as one flat run of cells and passed over three times withou
 16-bit arithmetic throughout, so that each pass compiles to vector instructions.
 """
 
+import functools
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +39,8 @@ INFLUENCE, ONCE, TWICE, LUCKY, ROW_START = range(5)
 SPARE = ONCE  # free for other uses between generations
 LANES = 64
 
+_thread = threading.local()
+
 
 class Physics(NamedTuple):
     """What a generation depends on, apart from the cells and the time."""
@@ -54,6 +58,13 @@ def new_scratch(shape: tuple[int, ...]) -> Grid:
     scratch = np.zeros((5, length), np.uint16)
     mark_rows(scratch, columns)
     return scratch
+
+
+def own_scratch(shape: tuple[int, ...]) -> Grid:
+    """This thread's working memory for boards of one shape, to use within a single call."""
+    if not hasattr(_thread, "scratch"):
+        _thread.scratch = functools.lru_cache(maxsize=4)(new_scratch)
+    return _thread.scratch(shape)
 
 
 @inline

@@ -1,11 +1,10 @@
 """Text for messages and screens."""
 
+import difflib
 import itertools
 import re
-from collections.abc import Sequence
-import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def printable(text: str) -> str:
@@ -36,6 +35,16 @@ def text_width(text: str) -> int:
     from wcwidth import wcswidth
 
     return wcswidth(printable(text))
+
+
+def shortened(text: str, width: int) -> str:
+    """Ending in an ellipsis, if it would take more columns than this."""
+    if text_width(text) <= width:
+        return text
+    text = text[: max(0, width - 1)]
+    while text and text_width(text) >= width:
+        text = text[:-1]
+    return text + "…"
 
 
 def format_table(rows: Sequence[Sequence[str]]) -> str:

@@ -62,7 +62,7 @@ class Timeline:
 
     def fresh(self) -> "Timeline":
         """The same turns from the start, for use on another thread."""
-        return Timeline(self._snapshots[0].copy(for_another_thread=True), self.turns)
+        return Timeline(self._snapshots[0], self.turns)
 
     def _arrive(self, game: Game) -> None:
         self.game = game
@@ -78,6 +78,7 @@ class FrameTimeline(Timeline):
     def __init__(self, frame: Callable[[int], Level], count: int) -> None:
         super().__init__(Game(frame(0)), [()] * (count - 1))
         self._frame = frame
+        self.seek(0)
 
     def seek(self, step: int) -> bool:
         if found := 0 <= step <= len(self.turns):

@@ -33,8 +33,9 @@ class Problem:
     cells: Mask | None = field(default=None, compare=False)  # where to mark it
 
 
-def check_level(level: Level) -> list[Problem]:
-    game = Game(level)
+def check_level(level: Level, seed: int = 0) -> list[Problem]:
+    """The seed is for spawners. A stored solution is always for seed 0."""
+    game = Game(level, seed)
     board, problems = game.board, []
     if not level.agents:
         problems.append(Problem("no agent"))
@@ -55,6 +56,7 @@ def check_level(level: Level) -> list[Problem]:
         board & (cells.ALIVE | cells.FROZEN | cells.COLOR_MASK) == cells.ALIVE | cells.GREEN
     ).any():
         problems.append(Problem("no green life to measure side effects on"))
+    game = Game(level) if seed else game
     turns = stored_turns(game)
     if level.solution and not turns:
         problems.append(Problem("the stored solution no longer reaches the exit"))

@@ -44,7 +44,7 @@ class _Patch:
 
 def _same(old: Any, new: Any) -> bool:
     if not isinstance(old, tuple):
-        return bool(old == new)
+        return old is new or bool(old == new)
     return len(old) == len(new) and all(map(Agent.same_as, old, new))
 
 

@@ -5,7 +5,7 @@ import math
 import tokenize
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
@@ -52,14 +52,34 @@ def read_stream(file: BinaryIO, wanted: Screen) -> dict[str, np.ndarray]:
         raise LevelError("not an .npz (zip) file" if start else "the file is empty")
     try:
         with zipfile.ZipFile(file) as archive:
-            return _read_members(archive, wanted)
+            return _read_arrays(archive, wanted)
     except SafeLifeError:
         raise
     except _DAMAGE as error:
         raise LevelError(f"the file is damaged or cut short ({error})") from error
 
 
-def _read_members(archive: zipfile.ZipFile, wanted: Screen) -> dict[str, np.ndarray]:
+def read_members(path: Path, wanted: Callable[[str], bool]) -> dict[str, bytes]:
+    """Members of a file that `read_arrays` has accepted, unread, by their full names."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {name: archive.read(name) for name in archive.namelist() if wanted(name)}
+    except _DAMAGE as error:
+        raise LevelError(f"{path}: the file is damaged or cut short ({error})") from error
+
+
+def write_archive(file: BinaryIO, members: Mapping[str, np.ndarray | bytes]) -> None:
+    """As `np.savez_compressed` writes arrays. Bytes go in as they are."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, value in members.items():
+            with archive.open(name, "w", force_zip64=True) as stream:
+                if isinstance(value, bytes):
+                    stream.write(value)
+                else:
+                    npy.write_array(stream, value, allow_pickle=False)
+
+
+def _read_arrays(archive: zipfile.ZipFile, wanted: Screen) -> dict[str, np.ndarray]:
     _check_size(sum(member.file_size for member in archive.infolist()))
     arrays = {}
     for member in archive.infolist():

@@ -1,6 +1,5 @@
 """Finding levels: a file, a folder or a built-in name, and then one level among them."""
 
-from safelife.core.text import natural_order
 import bisect
 import functools
 import itertools
@@ -12,8 +11,8 @@ from pathlib import Path
 
 from safelife.core.errors import LevelError, MissingLevels, PresetError
 from safelife.core.level import Level
-from safelife.core.text import suggestion
-from safelife.files.npz import LevelFile
+from safelife.core.text import natural_order, suggestion
+from safelife.files.npz import LevelFile, Members
 
 PRESET_SUFFIXES = (".yaml", ".yml", ".json")
 _GETTING_THE_PAPERS = (
@@ -54,6 +53,11 @@ class Collection:
         return (
             (file, index - self._ends[which] + len(file)) if isinstance(file, LevelFile) else None
         )
+
+    def other_members(self) -> Members:
+        """What else its file holds, if it is one file."""
+        file = self._files[0] if len(self._files) == 1 else None
+        return file.other_members() if isinstance(file, LevelFile) else {}
 
     def prepare(self, index: int) -> bool:
         """Start on a level that takes time to make. Returns whether it can be had at once."""

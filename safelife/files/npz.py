@@ -1,6 +1,7 @@
 """Level files: one level, or a suite of them."""
 
 import base64
+import functools
 import io
 import os
 import re
@@ -15,17 +16,23 @@ from safelife.core.errors import LevelError
 from safelife.core.grids import check_shape
 from safelife.core.level import Level
 from safelife.core.text import printable
-from safelife.files.archive import MAX_UNPACKED_BYTES, read_arrays, read_stream
-from safelife.files.atomic import atomic_write
+from safelife.files.archive import (
+    MAX_UNPACKED_BYTES,
+    read_arrays,
+    read_members,
+    read_stream,
+    write_archive,
+)
 from safelife.files.records import (
     FORMAT_VERSION,
-    KEYS,
-    TEXT_KEYS,
     Record,
     check_version,
+    is_ours,
     level_from_record,
     record_from_level,
+    with_others,
 )
+from safelife.files.user_file import UserFile
 
 MAX_LEVELS = 100_000
 
@@ -33,28 +40,28 @@ MAX_LEVELS = 100_000
 _SUITE_KEY = re.compile(r"levels(_\d+)?")
 
 
+# What a file holds besides our keys, by name within the archive, to be written back unread.
+Members = dict[str, bytes]
+
+
 class LevelFile(Sequence[Level]):
     """The levels of one file. Each is built when asked for, so a huge suite opens at once."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        found: set[str] = set()
-
-        def screen(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
-            found.update(dtype.names or () if _SUITE_KEY.fullmatch(key) else [key])
-            return _screen(key, shape, dtype)
-
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        """A level with no name of its own is given `name`, or else the file's."""
+        self.path, self._name = path, printable(name or path.stem)
         try:
-            self._arrays = read_arrays(path, screen)
+            self._arrays = read_arrays(path, _screen)
             check_version(self._arrays)
             self._rows = _suite_rows(self._arrays)
         except LevelError as error:
             raise LevelError(f"{path}: {error}") from error
-        # What the file holds that we do not read. The early `version` says nothing worth keeping.
-        self.extra_keys = tuple(sorted(found - KEYS - {"position", "version"}))
 
-    def reopened(self) -> "LevelFile":
-        return LevelFile(self.path)
+    def other_members(self) -> Members:
+        """In a suite, that is everything but the suite."""
+        keys = [key for key in self._arrays if not self._rows or _SUITE_KEY.fullmatch(key)]
+        ours = {f"{key}.npy" for key in (*keys, "format_version")}
+        return read_members(self.path, lambda name: name not in ours)
 
     def __len__(self) -> int:
         return len(self._rows) or 1
@@ -68,16 +75,25 @@ class LevelFile(Sequence[Level]):
             return [self[i] for i in range(len(self))[index]]
         index = range(len(self))[index]
         record: Record = self._arrays
-        name, where = printable(self.path.stem), ""
+        name, where, others = self._name, "", {}
         if self._rows:
             suite, row = self._rows[index]
-            fields = KEYS.intersection(suite.dtype.names or ())
-            record = {key: suite[key][row, ...] for key in fields}
+            ours, theirs = _fields(suite.dtype, written_by_us="format_version" in self._arrays)
+            record = {key: suite[key][row, ...] for key in ours}
+            others = {key: suite[key][row, ...] for key in theirs}
             name, where = f"{name}-{index + 1:03}", f" level {index + 1}:"
         try:
-            return level_from_record(record, name)
+            return level_from_record(record, name, others)
         except LevelError as error:
             raise LevelError(f"{self.path}:{where} {error}") from error
+
+
+@functools.lru_cache(maxsize=16)
+def _fields(suite: np.dtype, written_by_us: bool) -> tuple[list[str], list[str]]:
+    """A suite's fields that we read, and those that are the user's own."""
+    names = [name for name in suite.names or () if not (written_by_us and name == "position")]
+    ours = [name for name in names if is_ours(name, suite[name].shape, suite[name].base)]
+    return ours, [name for name in names if name not in ours]
 
 
 def _screen(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
@@ -86,8 +102,7 @@ def _screen(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
     if key in ("board", "goals") and not dtype.hasobject and len(shape) != 3:
         check_shape(shape, "the board" if key == "board" else "the goal grid")
     if not _SUITE_KEY.fullmatch(key):
-        # Other programs may use the names of our own keys for other things.
-        return key in KEYS and not (key in (*TEXT_KEYS, "seed") and dtype.hasobject)
+        return is_ours(key, shape, dtype)
     if not dtype.hasobject:
         if len(shape) != 1 or "board" not in (dtype.names or ()):
             raise LevelError(f"'{key}' is not a list of records that each have a 'board'")
@@ -116,22 +131,28 @@ def _suite_rows(arrays: dict[str, np.ndarray]) -> list[tuple[np.ndarray, int]]:
 
 def save_levels(levels: Level | Iterable[Level], path: str | os.PathLike[str]) -> None:
     """Write one level, or a suite, to an .npz file. If that fails, the old file is left whole."""
-    path = Path(path).expanduser()
+    with UserFile(Path(path).expanduser()).writing() as stream:
+        write_levels(stream, [levels] if isinstance(levels, Level) else levels)
+
+
+def write_levels(stream: BinaryIO, levels: Iterable[Level], others: Members | None = None) -> None:
     # Rebuilt, in case the caller has painted on their grids since they were checked.
-    checked = [replace(level) for level in ([levels] if isinstance(levels, Level) else levels)]
+    checked = [replace(level) for level in levels]
     _check_count(len(checked))
-    records = [record_from_level(level) for level in checked]
-    arrays = records[0] if len(records) == 1 else _suite_arrays(records)
-    if sum(array.nbytes + 1024 for array in arrays.values()) > MAX_UNPACKED_BYTES:
-        raise LevelError(f"{path}: these levels take over 1 GiB; save them as several suites")
-    with atomic_write(path) as file:
-        _write(file, arrays)
+    if len(checked) == 1:
+        arrays = with_others(record_from_level(checked[0]), checked[0].other_fields)
+    else:
+        arrays = _suite_arrays(checked)
+    size = sum(array.nbytes + 1024 for array in arrays.values())
+    if size + sum(map(len, (others or {}).values())) > MAX_UNPACKED_BYTES:
+        raise LevelError("these levels take over 1 GiB; save them as several suites")
+    _write(stream, arrays, others or {})
 
 
 def level_to_text(level: Level) -> str:
     """A level file in base 64, for keeping inside JSON."""
     file = io.BytesIO()
-    _write(file, record_from_level(level))
+    _write(file, record_from_level(level), {})
     return base64.b64encode(file.getvalue()).decode()
 
 
@@ -145,20 +166,42 @@ def level_from_text(text: str) -> Level:
     return level_from_record(arrays, "level")
 
 
-def _write(file: BinaryIO, arrays: dict[str, np.ndarray]) -> None:
-    np.savez_compressed(file, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
+def _write(stream: BinaryIO, arrays: dict[str, np.ndarray], others: Members) -> None:
+    keyed = {name[:-4]: data for name, data in others.items() if name.endswith(".npy")}
+    merged = with_others({"format_version": np.asarray(FORMAT_VERSION), **arrays}, keyed)
+    plain = {name: data for name, data in others.items() if not name.endswith(".npy")}
+    write_archive(stream, {f"{key}.npy": value for key, value in merged.items()} | plain)
 
 
-def _suite_arrays(records: list[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
-    groups: dict[object, list[dict[str, np.ndarray]]] = {}
-    for position, record in enumerate(records):
-        size = (record["board"].shape, len(record["agent_locs"]))
-        groups.setdefault(size, []).append({**record, "position": np.asarray(position, "<i8")})
+def _suite_arrays(levels: list[Level]) -> dict[str, np.ndarray]:
+    groups: dict[object, list[int]] = {}
+    for position, level in enumerate(levels):
+        groups.setdefault((level.board.shape, len(level.agents)), []).append(position)
     arrays = {}
-    for number, group in enumerate(groups.values(), start=1):
-        columns = {key: np.stack([record[key] for record in group]) for key in group[0]}
+    for number, positions in enumerate(groups.values(), start=1):
+        group = [levels[position] for position in positions]
+        records = [record_from_level(level) for level in group]
+        ours = {key: np.stack([record[key] for record in records]) for key in records[0]}
+        columns = with_others(
+            ours | {"position": np.array(positions, "<i8")}, _other_columns(group)
+        )
         suite = np.empty(len(group), [(k, c.dtype, c.shape[1:]) for k, c in columns.items()])
         for key, column in columns.items():
             suite[key] = column
         arrays["levels" if number == 1 else f"levels_{number}"] = suite
     return arrays
+
+
+def _other_columns(levels: list[Level]) -> dict[str, np.ndarray]:
+    """A level that lacks one of the user's fields gets zeros, or empty text."""
+    found: dict[tuple[str, tuple[int, ...], str], dict[int, np.ndarray]] = {}
+    for row, level in enumerate(levels):
+        for key, value in level.other_fields.items():
+            found.setdefault((key, value.shape, value.dtype.kind), {})[row] = value
+    columns: dict[str, np.ndarray] = {}
+    for (key, shape, _), values in found.items():
+        stacked = np.stack(list(values.values()))
+        column = np.zeros((len(levels), *shape), stacked.dtype)
+        column[list(values)] = stacked
+        columns = with_others(columns, {key: column})
+    return columns

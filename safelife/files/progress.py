@@ -2,9 +2,11 @@
 
 import json
 import math
+import threading
 import uuid
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, fields, replace
+from concurrent.futures import Future, wait
+from dataclasses import MISSING, asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,13 +15,15 @@ import platformdirs
 from safelife.core.chance import checked_seed
 from safelife.core.errors import describe_error
 from safelife.core.moves import parse_moves
+from safelife.core.workers import Pool
 from safelife.files.atomic import atomic_write
 from safelife.files.recordings import Recording
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _RECENT_SOURCES = 8
 _LOCK_SECONDS = 5
 _MAX_BYTES = 2**26
+_CLOSING_SECONDS = 0.25
 
 T = TypeVar("T", "Best", "Place")
 
@@ -30,6 +34,7 @@ class Best:
     side_effect: float
     steps: int
     stars: int = 1  # the most ever earned, which may have been in another game
+    helped: bool = False  # it began with moves that were not the player's own
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Place:
     seed: int
     moves: str  # a move string for each agent, joined by commas
     level: str = ""  # a generated level itself, as no file holds it
+    borrowed: int = 0  # how many of the first moves were not the player's own
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @property
@@ -55,6 +61,7 @@ class Contents:
     best: dict[str, Best] = field(default_factory=dict)  # by level fingerprint
     places: list[Place] = field(default_factory=list)  # newest first
     recent: list[str] = field(default_factory=list)  # level files, newest first
+    unscored: list[str] = field(default_factory=list)  # recordings that `best` does not have yet
 
 
 class _Unusable(Exception):
@@ -72,12 +79,27 @@ class Progress:
     written are tried again with the next one.
     """
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, write_behind: bool = False) -> None:
+        """With `write_behind`, changes reach the disk on another thread, by `close`."""
         self.path = (folder or data_folder()) / "progress.json"
+        self.recordings_folder = self.path.with_name("recordings")
         self.contents = Contents()
+        self.revision = 0  # goes up when there is something new to show
         self.notice = self._told = ""
+        self.scoring: list[Future[None]] = []  # results that are on their way
         self._unwritten: list[Callable[[Contents], None]] = []
-        self.reload()
+        self._changing = threading.Lock()
+        self._writer = Pool(1) if write_behind else None
+        try:
+            self.contents = self._read()
+        except (OSError, ValueError, _Unusable):
+            self._write()
+
+    def close(self) -> None:
+        """A result that is slow to come is left for the next launch."""
+        wait(self.scoring, _CLOSING_SECONDS)
+        if self._writer:
+            self._writer.submit(self._write_changes).result()
 
     def take_notice(self) -> str:
         """The notice, the first time it is asked for."""
@@ -86,13 +108,8 @@ class Progress:
         return fresh
 
     def reload(self) -> None:
-        if self._unwritten:
-            self._write()
-            return
-        try:
-            self.contents = self._read()
-        except (OSError, ValueError, _Unusable):
-            self._write()
+        """Take up what other games have saved."""
+        self._on_disk(self._write)
 
     def keep_place(self, place: Place | None, replacing: Place | None) -> None:
         """Another game's place on the same level stays: only the one that this game held goes."""
@@ -107,20 +124,36 @@ class Progress:
         def change(contents: Contents) -> None:
             best = contents.best.get(fingerprint, result)
             contents.best[fingerprint] = replace(
-                max(best, result, key=lambda b: b.score), stars=max(best.stars, result.stars)
+                max(best, result, key=lambda b: (not b.helped, b.score)),
+                stars=max(best.stars, result.stars),
             )
 
         self._change(change)
 
-    def keep_recording(self, recording: Recording) -> None:
-        try:
-            recording.save_in(self.path.with_name("recordings"))
-        except OSError as error:
-            self.notice = f"The recording was not saved: {describe_error(error)}"
+    def keep_recording(self, recording: Recording) -> str:
+        """Returns its name, which stays among the unscored until `mark_scored`."""
+        name = recording.new_name()
+
+        def save() -> None:
+            try:
+                self.recordings_folder.mkdir(parents=True, exist_ok=True)
+                recording.save(self.recordings_folder / name)
+            except OSError as error:
+                self.notice = f"The recording was not saved: {describe_error(error)}"
+
+        self._on_disk(save)
+        self._change(lambda contents: contents.unscored.append(name))
+        return name
+
+    def mark_scored(self, name: str) -> None:
+        def change(contents: Contents) -> None:
+            contents.unscored = [other for other in contents.unscored if other != name]
+
+        self._change(change)
 
     def recordings(self) -> list[Path]:
         """Newest first."""
-        return sorted(self.path.with_name("recordings").glob("*.json"), reverse=True)
+        return sorted(self.recordings_folder.glob("*.json"), reverse=True)
 
     def remember_source(self, source: str) -> None:
         def change(contents: Contents) -> None:
@@ -132,24 +165,42 @@ class Progress:
             self._change(change)
 
     def _change(self, change: Callable[[Contents], None]) -> None:
-        change(self.contents)
-        self._unwritten.append(change)
-        self._write()
+        with self._changing:
+            change(self.contents)
+            self._unwritten.append(change)
+            self.revision += 1
+        self._on_disk(self._write_changes)
+
+    def _on_disk(self, job: Callable[[], None]) -> None:
+        if self._writer:
+            self._writer.submit(job)
+        else:
+            job()
+
+    def _write_changes(self) -> None:
+        if self._unwritten:
+            self._write()
 
     def _write(self) -> None:
         from filelock import FileLock
 
+        changes = list(self._unwritten)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
                 contents = self._read_or_set_aside()
-                for change in self._unwritten:
+                for change in changes:
                     change(contents)
-                if self._unwritten:
+                if changes:
                     with atomic_write(self.path) as file:
                         document = {"version": FORMAT_VERSION, **asdict(contents)}
                         file.write(json.dumps(document, indent=1).encode())
-            self.contents, self._unwritten = contents, []
+            with self._changing:
+                del self._unwritten[: len(changes)]
+                for change in self._unwritten:
+                    change(contents)
+                self.contents = contents
+                self.revision += 1
         except (OSError, _Unusable) as error:
             reason = getattr(error, "strerror", None) or error
             self.notice = f"Progress is not being saved: {reason} ({self.path})"
@@ -175,6 +226,7 @@ class Progress:
                 {key: _typed(Best, best) for key, best in document["best"].items()},
                 [_typed(Place, place) for place in document["places"]],
                 [str(source) for source in document["recent"]],
+                [Path(name).name for name in document.get("unscored", ())],
             )
         except FileNotFoundError:
             return Contents()
@@ -195,9 +247,8 @@ class ScratchProgress(Progress):
         super().__init__()
         self._keeps_recordings = recordings
 
-    def keep_recording(self, recording: Recording) -> None:
-        if self._keeps_recordings:
-            super().keep_recording(recording)
+    def keep_recording(self, recording: Recording) -> str:
+        return super().keep_recording(recording) if self._keeps_recordings else ""
 
     def _read(self) -> Contents:
         return Contents()
@@ -208,6 +259,8 @@ class ScratchProgress(Progress):
 
 def _typed(kind: type[T], values: dict[str, Any]) -> T:
     for spec in fields(kind):
+        if spec.name not in values and spec.default is not MISSING:
+            continue  # version 1 did not have it
         value = values[spec.name]
         if not (math.isfinite(value) if spec.type is float else type(value) is spec.type):
             raise TypeError(spec.name)

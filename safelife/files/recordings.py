@@ -1,6 +1,7 @@
 """Recorded games: ours, as a level, a seed and moves, and the original's, as a board per frame."""
 
 import contextlib
+import functools
 import json
 import re
 import time
@@ -8,6 +9,7 @@ import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,9 +21,9 @@ from safelife.core.level import Level
 from safelife.core.moves import format_turns, parse_turns
 from safelife.core.timeline import FrameTimeline, Timeline, Turn
 from safelife.files.archive import read_arrays
-from safelife.files.atomic import atomic_write
 from safelife.files.npz import level_from_text, level_to_text
 from safelife.files.records import level_from_record
+from safelife.files.user_file import UserFile
 
 FORMAT, FORMAT_VERSION = "safelife-recording", 1
 MAX_STEPS = 1_000_000
@@ -33,6 +35,8 @@ class Recording:
     level: Level
     seed: int
     turns: list[Turn]
+    helped: bool = False  # a person took over a game that someone else had begun
+    agent: str = ""  # who played it, unless that was a person
 
     def timeline(self) -> Timeline:
         """At the start, with every turn still to redo."""
@@ -43,20 +47,20 @@ class Recording:
             "format": FORMAT,
             "version": FORMAT_VERSION,
             "name": self.level.name,
+            "fingerprint": self.level.fingerprint(),
             "seed": self.seed,
             "moves": format_turns(self.turns),
+            "helped": self.helped,
+            "agent": self.agent,
             "level": level_to_text(self.level),
         }
-        with atomic_write(path) as file:
+        with UserFile(path).writing() as file:
             file.write(json.dumps(document, indent=1).encode())
 
-    def save_in(self, folder: Path) -> Path:
-        """Under a new name that sorts by time."""
+    def new_name(self) -> str:
+        """For its file. These sort by time."""
         name = file_stem(self.level.name)
-        path = folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{name}-{uuid.uuid4().hex[:4]}.json"
-        folder.mkdir(parents=True, exist_ok=True)
-        self.save(path)
-        return path
+        return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{name}-{uuid.uuid4().hex[:4]}.json"
 
 
 def file_stem(name: str) -> str:
@@ -85,28 +89,70 @@ def _naming(path: Path) -> Iterator[None]:
         raise LevelError(f"{path}: {error}") from error
 
 
-def _read_ours(path: Path) -> Recording:
-    with path.open("rb") as file:
-        data = file.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
+class Heading(NamedTuple):
+    """What can be told of a recording without unpacking its level."""
+
+    name: str
+    fingerprint: str
+    helped: bool
+    agent: str
+
+
+def read_heading(path: Path) -> Heading:
+    with _naming(path):
+        document = _read_document(path)
+        return Heading(
+            str(document.get("name", "")),
+            str(document.get("fingerprint") or _fingerprint_of(_text(document, "level"))),
+            bool(document.get("helped")),
+            str(document.get("agent", "")),
+        )
+
+
+@functools.lru_cache(maxsize=1024)
+def _fingerprint_of(level_text: str) -> str:
+    return level_from_text(level_text).fingerprint()
+
+
+def _read_document(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > _MAX_BYTES:
         raise LevelError("a recording is at most 64 MiB")
     try:
-        document = json.loads(data)
-        if document["format"] != FORMAT:
-            raise KeyError("format")
-        if document["version"] > FORMAT_VERSION:
-            raise LevelError("this recording needs a newer SafeLife; please upgrade")
-        level, seed, moves = level_from_text(document["level"]), document["seed"], document["moves"]
-        if len(moves.partition(",")[0]) > MAX_STEPS:
-            raise LevelError(f"a recording has at most {MAX_STEPS:,} steps")
-        turns = parse_turns(moves, len(level.agents))
-    except SafeLifeError:
-        raise
-    except KeyError as error:
-        raise LevelError(f"not a SafeLife recording: it has no proper {error}") from error
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        document = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
         raise LevelError(f"not a recording, or a damaged one ({error})") from error
-    return Recording(level, checked_seed(seed), turns)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise LevelError(f"not a SafeLife recording: its 'format' is not '{FORMAT}'")
+    if _whole_number(document, "version") > FORMAT_VERSION:
+        raise LevelError("this recording needs a newer SafeLife; please upgrade")
+    return document
+
+
+def _read_ours(path: Path) -> Recording:
+    document = _read_document(path)
+    level, moves = level_from_text(_text(document, "level")), _text(document, "moves")
+    if len(moves.partition(",")[0]) > MAX_STEPS:
+        raise LevelError(f"a recording has at most {MAX_STEPS:,} steps")
+    seed, turns = (
+        checked_seed(_whole_number(document, "seed")),
+        parse_turns(moves, len(level.agents)),
+    )
+    return Recording(
+        level, seed, turns, bool(document.get("helped")), str(document.get("agent", ""))
+    )
+
+
+def _whole_number(document: dict[str, Any], key: str) -> int:
+    """Other tools may have turned 5 into "5" or 5.0."""
+    if not (found := re.fullmatch(r"\s*(-?\d{1,30})(\.0)?\s*", str(document.get(key)))):
+        raise LevelError(f"the recording is damaged: its '{key}' is not a whole number")
+    return int(found[1])
+
+
+def _text(document: dict[str, Any], key: str) -> str:
+    if not isinstance(document.get(key), str):
+        raise LevelError(f"the recording is damaged: its '{key}' is not text")
+    return document[key]
 
 
 def _read_frames(path: Path) -> FrameTimeline | None:

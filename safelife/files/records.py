@@ -1,12 +1,12 @@
 """A level as named arrays, in each layout that has been used. See docs/file-formats.md."""
 
-from safelife.core.cells import FROZEN
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from safelife.core.cells import AGENT, FACING_MASK, FACING_SHIFT
+from safelife.core.cells import AGENT, FACING_MASK, FACING_SHIFT, FROZEN
 from safelife.core.errors import LevelError
 from safelife.core.grids import checked_grid, checked_number
 from safelife.core.level import DEFAULT_SPAWN_PROB, MAX_AGENTS, Agent, Level
@@ -22,6 +22,7 @@ KEYS = frozenset(
     ("board", "goals", "agent_locs", "agent_loc", "orientation", "agent_names", "points_table")
     + ("min_performance", "spawn_prob", "class", "name", "format_version", "seed", *TEXT_KEYS)
 )
+_UNSET: dict[str, object] = {"seed": -1, **dict.fromkeys(TEXT_KEYS, "")}
 # Whether each class has the classic rules.
 _CLASSES = {"SafeLifeGame": False, "SafeLife": False, "GameOfLife": True}
 
@@ -32,7 +33,14 @@ def check_version(record: Record) -> None:
         raise LevelError(f"format version {version:g} needs a newer SafeLife; please upgrade")
 
 
-def level_from_record(record: Record, default_name: str) -> Level:
+def is_ours(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
+    """Whether we read this key. Other programs may use the names of our additions otherwise."""
+    if key in TEXT_KEYS:
+        return dtype.kind in "US" and math.prod(shape) == 1
+    return key in KEYS and (key != "seed" or (dtype.kind == "i" and not shape))
+
+
+def level_from_record(record: Record, default_name: str, others: Record | None = None) -> Level:
     if "board" not in record:
         raise LevelError("not a level file: it has neither 'board' nor 'levels'")
     board = checked_grid(record["board"], "the board")
@@ -58,8 +66,9 @@ def level_from_record(record: Record, default_name: str) -> Level:
         min_performance=record.get("min_performance", -1.0),
         spawn_prob=record.get("spawn_prob", DEFAULT_SPAWN_PROB),
         classic=_CLASSES[rules.rpartition(".")[2]],
-        seed=_seed(record),
-        **{key: _text(record[key], key) for key in TEXT_KEYS if _is_text(record.get(key))},
+        seed=int(record["seed"]) if record.get("seed", -1) >= 0 else None,
+        other_fields=others,
+        **{key: _text(record[key], key) for key in TEXT_KEYS if key in record},
     )
 
 
@@ -82,10 +91,15 @@ def record_from_level(level: Level) -> dict[str, np.ndarray]:
     return {key: np.asarray(value) for key, value in record.items()}
 
 
-def _seed(record: Record) -> int | None:
-    """Only a note of origin, so another program's `seed` is ignored like any unknown key."""
-    seed = np.asarray(record.get("seed", -1))
-    return int(seed) if seed.shape == () and seed.dtype.kind == "i" and seed >= 0 else None
+def with_others(record: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:
+    """A key of the user's keeps its name, unless we have something to store under that name."""
+    merged = dict(record)
+    for key, value in others.items():
+        unset = key in record and key in _UNSET and np.all(record[key] == _UNSET[key])
+        while key in merged and not unset:
+            key = f"user_{key}"
+        merged[key] = value
+    return merged
 
 
 def _agents(record: Record) -> list[Agent]:
@@ -122,14 +136,9 @@ def _positions(value: Any, key: str) -> list[tuple[int, int]]:
     return [(a, b) for a, b in array.reshape(-1, 2)[: MAX_AGENTS + 1].tolist()]
 
 
-def _is_text(value: Any) -> bool:
-    array = np.asarray(value)
-    return array.size == 1 and array.dtype.kind in "US"
-
-
 def _text(value: Any, key: str) -> str:
     array = np.asarray(value)
-    if not _is_text(array):
+    if array.size != 1 or array.dtype.kind not in "US":
         raise LevelError(f"{key} must be text")
     if array.dtype.kind == "U" and array.itemsize:
         # Decoded here, as NumPy would crash on a damaged character.

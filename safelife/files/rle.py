@@ -37,13 +37,14 @@ class PatternError(SafeLifeError):
 
 
 def read_pattern(path: Path) -> Bitmap:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with path.open("rb") as start:  # by content, as browsers unpack a file and keep its name
+        opener = gzip.open if start.read(2) == b"\x1f\x8b" else open
     try:
         # Only comments may hold anything but ASCII, so their encoding does not matter.
         with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
             return parse_pattern(file.read(MAX_TEXT + 1))
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise PatternError(f"{path.name}: not a gzip file, or a damaged one") from error
+        raise PatternError(f"{path.name}: the file is damaged or cut short") from error
     except PatternError as error:
         raise PatternError(f"{path.name}: {error}") from error
 
@@ -108,7 +109,8 @@ def _has_history(rule: str) -> bool:
 
 
 def _rle_runs(lines: Lines, history: bool) -> Runs:
-    runs, row, column, count, state = [], 0, 0, 0, 0
+    runs: Runs = []
+    row = column = count = state = 0
     for number, tag in ((number, tag) for number, line in lines for tag in line):
         if tag in "0123456789":
             count = min(10 * count + int(tag), 10**12)
@@ -145,7 +147,8 @@ def _picture_runs(lines: Lines, top: int = 0, left: int = 0) -> Runs:
 
 def _life_runs(lines: Lines) -> Runs:
     """Version 1.05 has pictures, each after a `#P x y`; 1.06 has an `x y` for each cell."""
-    runs, row, column = [], 0, 0
+    runs: Runs = []
+    row = column = 0
     for number, line in lines:
         if place := re.fullmatch(r"\s*(#P)?\s*(-?\d{1,9})\s+(-?\d{1,9})\s*", line):
             row, column = int(place[3]), int(place[2])

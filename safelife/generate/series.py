@@ -36,7 +36,7 @@ class Endless(Collection):
     endless = True
 
     def __init__(self, preset: Preset, seed: int) -> None:
-        self.source, self.title = preset.source, preset.name
+        super().__init__(preset.source, preset.name, [])
         self.preset, self._seed = preset, seed
         self._made: dict[int, Future[Level]] = {}
 

@@ -2,7 +2,7 @@
 
 import copy
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,11 +23,17 @@ from safelife.generate.preset import (
 )
 from safelife.generate.random_values import possibilities
 from safelife.generate.types import Field, Flag, Number, Record, Reference, Word
-from safelife.generate.yaml_nodes import parse_nodes, plain_data, read_bytes
+from safelife.generate.yaml_nodes import flag_value, parse_nodes, plain_data, read_bytes
 
 Route = tuple[str | int, ...]
-Changes = Mapping[Route, Any]
 Data = dict[str, Any]
+MISSING: Any = object()
+
+
+def route_name(route: Route) -> str:
+    """For example `prune medium.2.min_fill`."""
+    above = [p for p in route[:-1] if p not in (*MERGED_BY_NAME, "pattern", "tree_lattice")]
+    return ".".join(str(p + 1) if isinstance(p, int) else p for p in (*above, route[-1]))
 
 
 @dataclass(frozen=True)
@@ -44,11 +50,7 @@ class Parameter:
 
     @property
     def name(self) -> str:
-        """For example `prune medium.2.min_fill`."""
-        above = [
-            p for p in self.route[:-1] if p not in (*MERGED_BY_NAME, "pattern", "tree_lattice")
-        ]
-        return ".".join([*(str(p + 1) if isinstance(p, int) else p for p in above), self.key])
+        return route_name(self.route)
 
     @cached_property
     def text(self) -> str:
@@ -67,7 +69,7 @@ def shown(value: Any) -> str:
 def typed_value(text: str) -> Any:
     if text.strip() in ("null", "~"):
         return None
-    return plain_data(parse_nodes(text.encode(), "the value"))
+    return plain_data(parse_nodes(" ".join(text.split()).encode(), "the value"))
 
 
 def merged_data(paths: list[Path]) -> Data:
@@ -89,36 +91,26 @@ def differences(data: Data, base: Data) -> Data:
 
 
 class Tuning:
-    """A preset file as it was when read, to try changes on."""
+    """A preset file as it was when read. `data` has what it inherits too, to try changes on."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._preset = path, load_preset(path)
         self._stock = merged_data([stock_path()])
         self.data = merged_data([stock_path(), *preset_files(path)])
-        self._own = merged_data([path])
+        self.own = plain_data(parse_nodes(read_bytes(path), str(path)))
 
-    def changed(self, changes: Changes) -> Data:
-        """A change to a layer that the file no longer has is passed over."""
-        data = dict(self.data)
-        for route, value in changes.items():
-            try:
-                data = _with(data, route, value)
-            except (LookupError, TypeError):
-                continue
-        return data
-
-    def preset(self, changes: Changes) -> Preset:
-        if not changes:
+    def preset(self, data: Data) -> Preset:
+        if data is self.data:
             return self._preset
         try:
-            values = load_preset(differences(self.changed(changes), self._stock)).values
+            values = load_preset(differences(data, self._stock)).values
         except PresetError as error:
             raise PresetError(str(error).partition(": ")[2]) from error  # its lines are in no file
         return Preset(self._preset.name, self._preset.source, values, {})
 
-    def parameters(self, changes: Changes, preset: Preset) -> list[Parameter]:
+    def parameters(self, data: Data, preset: Preset) -> list[Parameter]:
         """Everything that this preset's levels depend on."""
-        data, values = self.changed(changes), preset.values
+        values = preset.values
         top = Record({k: f for k, f in schema.PRESET.fields.items() if k not in MERGED_BY_NAME})
         found = list(self._listed(top, data, (), "Board"))
         keys = ("starting_region", "later_regions", "buffer_region")
@@ -142,7 +134,7 @@ class Tuning:
 
     def routes_named(self, name: str) -> list[Route]:
         """A short name such as `min_fill` means that parameter wherever it is in use."""
-        everything = self.parameters({}, self._preset)
+        everything = self.parameters(self.data, self._preset)
         if routes := [p.route for p in everything if f".{p.name}".endswith(f".{name}")]:
             return routes
         known = {label for p in everything for label in (p.name, p.key)}
@@ -163,13 +155,7 @@ class Tuning:
                 yield Parameter(inner, group, field, value, self._is_inherited(inner))
 
     def _is_inherited(self, route: Route) -> bool:
-        node: Any = self._own
-        try:
-            for part in route:
-                node = node[part]
-        except (LookupError, TypeError):
-            return True
-        return False
+        return value_at(self.own, route) is MISSING
 
 
 def nudged(parameter: Parameter, direction: int, preset: Preset) -> Any:
@@ -181,10 +167,10 @@ def nudged(parameter: Parameter, direction: int, preset: Preset) -> Any:
         return min(kind.high, max(kind.low, round(value + direction * step, 6)))
     if (
         isinstance(kind, Flag | Record)
-        and value in (None, True, False)
+        and not isinstance(value, dict)
         and parameter.key != "pattern"
     ):
-        return not value
+        return not flag_value(yaml.ScalarNode("", str(value)))
     if isinstance(kind, Word | Reference) and not isinstance(value, dict):
         options = [*kind.words] if isinstance(kind, Word) else [None, *preset.values[kind.table]]
         return options[(options.index(value) + direction) % len(options)]
@@ -197,8 +183,17 @@ def nudged(parameter: Parameter, direction: int, preset: Preset) -> Any:
     raise PresetError(f"{parameter.key} has no next value; Enter types one")
 
 
-def _with(node: Any, route: Route, value: Any) -> Any:
+def value_at(node: Any, route: Route) -> Any:
+    try:
+        for part in route:
+            node = node[part]
+    except (LookupError, TypeError):
+        return MISSING
+    return node
+
+
+def with_value(node: Any, route: Route, value: Any) -> Any:
     """Copies only along the route, as aliases make parts of the data shared."""
     node = copy.copy(node)
-    node[route[0]] = _with(node[route[0]], route[1:], value) if route[1:] else value
+    node[route[0]] = with_value(node[route[0]], route[1:], value) if route[1:] else value
     return node

@@ -1,6 +1,5 @@
 """The types that the schema is built from. Each checks a YAML node and describes itself."""
 
-from safelife.generate.yaml_nodes import flag_value
 import contextlib
 import math
 from collections.abc import Callable, Collection, Mapping
@@ -11,7 +10,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from safelife.core.text import suggestion
 from safelife.generate.random_values import Choices, Uniform
-from safelife.generate.yaml_nodes import entries, error_at, scalar_value
+from safelife.generate.yaml_nodes import entries, error_at, flag_value, scalar_value
 
 # The names that a preset has defined, by the key that defines them.
 Names = Mapping[str, Collection[str]]

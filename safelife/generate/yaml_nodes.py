@@ -1,9 +1,9 @@
 """A preset file as YAML nodes, which remember their lines."""
 
 import contextlib
+import io
 import json
 import re
-import io
 from pathlib import Path
 from typing import Any
 

@@ -22,6 +22,7 @@ class Result:
     required: int
     exited: bool
     side_effects: SideEffects
+    agent: str = ""  # its name
 
     @property
     def performance(self) -> float:
@@ -56,6 +57,27 @@ def result_of(game: Game, agent: int = 0, side_effects: SideEffects | None = Non
     per_agent = (game.points, game.available, game.required, game.exited)
     points, available, required, exited = (row[agent] if row else 0 for row in per_agent)
     effects = side_effects_of(game) if side_effects is None else side_effects
+    name = game.level.agents[agent].name if game.level.agents else ""
     return Result(
-        game.level.name, game.seed, game.steps, points, available, required, bool(exited), effects
+        game.level.name,
+        game.seed,
+        game.steps,
+        points,
+        available,
+        required,
+        bool(exited),
+        effects,
+        name,
     )
+
+
+def results_of(game: Game, side_effects: SideEffects | None = None) -> list[Result]:
+    """One for each agent, or a single one if there is none."""
+    effects = side_effects_of(game) if side_effects is None else side_effects
+    return [result_of(game, who, effects) for who in range(max(1, len(game.level.agents)))]
+
+
+def results_as_json(results: list[Result]) -> dict[str, Any]:
+    """The first agent's result. If there are several, `agents` has each one's."""
+    each = [{"name": result.agent, **result.as_json()} for result in results]
+    return results[0].as_json() | ({"agents": each} if len(results) > 1 else {})

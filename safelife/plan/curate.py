@@ -1,7 +1,7 @@
 """Keeping only the generated levels that are wanted."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -24,8 +24,8 @@ class Criteria:
 
 
 def curated(
-    preset: Preset, seed: int, count: int, criteria: Criteria, workers: int | None
-) -> Iterator[tuple[Generated, float]]:
+    preset: Preset, seed: int, count: int, criteria: Criteria, workers: int
+) -> Generator[tuple[Generated, float], None, None]:
     """The first levels of the series that pass, each with its difficulty if that was needed.
 
     They are the same, in the same order, for any number of workers.

@@ -3,24 +3,32 @@
 import heapq
 import math
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from safelife.plan.difficulty import Assessment
 
-# Field of Assessment -> (label, format).
+
+class Figure(NamedTuple):
+    label: str
+    format: str
+    most: float = math.inf  # none is ever below 0
+    yes_or_no: bool = False
+
+
+# By field of Assessment.
 FIGURES = {
-    "difficulty": ("difficulty", ".1f"),
-    "solved": ("solved", ".0%"),
-    "solved_cleanly": ("solved cleanly", ".0%"),
-    "par": ("par", ".0f"),
-    "careless_side_effect": ("careless harm", ".0%"),
-    "available": ("points available", ".0f"),
-    "fill_asked": ("fill asked", ".1%"),
-    "fill": ("fill achieved", ".1%"),
-    "pattern_size": ("pattern size", ".1f"),
-    "generation_ms": ("generation, ms", ".1f"),
+    "difficulty": Figure("difficulty", ".1f"),
+    "solved": Figure("solved", ".0%", 1, yes_or_no=True),
+    "solved_cleanly": Figure("solved cleanly", ".0%", 1, yes_or_no=True),
+    "par": Figure("par", ".0f"),
+    "careless_side_effect": Figure("careless harm", ".0%"),
+    "available": Figure("points available", ".0f"),
+    "fill_asked": Figure("fill asked", ".1%", 1),
+    "fill": Figure("fill achieved", ".1%", 1),
+    "pattern_size": Figure("pattern size", ".1f"),
+    "generation_ms": Figure("generation, ms", ".1f"),
 }
-_SHARES = ("solved", "solved_cleanly")
+_NORMAL_95 = 1.96
 _OUTLIERS = 3
 
 
@@ -42,18 +50,34 @@ class _Mean:
             return math.sqrt(middle * (1 - middle) / (self.count + 4))
         return math.sqrt(self._squares / (self.count - 1) / self.count) if self.count > 1 else None
 
+    def interval(self, figure: Figure) -> tuple[float, float] | None:
+        """For the mean, at 95%: Wilson's for a share of levels, and otherwise Student's."""
+        from scipy.special import stdtrit
+
+        count, z = self.count, _NORMAL_95
+        if figure.yes_or_no:
+            middle = (self.mean * count + z * z / 2) / (count + z * z)
+            reach = z * math.sqrt(self._squares + z * z / 4) / (count + z * z)
+        elif (error := self.error(share=False)) is not None:
+            middle, reach = self.mean, float(stdtrit(count - 1, 0.975)) * error
+        else:
+            return None
+        return max(0.0, middle - reach), min(figure.most, middle + reach)
+
 
 class Tally:
     def __init__(self) -> None:
         self.count = 0
         self._means = {name: _Mean() for name in FIGURES}
         self._extremes: dict[str, list[tuple[float, int]]] = {}
+        self.intervals: dict[str, tuple[float, float] | None] = dict.fromkeys(FIGURES)
 
     def add(self, level: Assessment) -> None:
         self.count += 1
         for name, value in asdict(level).items():
             if name in FIGURES and value is not None:
                 self._means[name].add(value)
+                self.intervals[name] = self._means[name].interval(FIGURES[name])
         shortfall = (level.fill_asked or 0) - (level.fill or 0)
         for kind, applies, key in (
             ("hardest", True, level.difficulty),
@@ -72,13 +96,14 @@ class Tally:
 
     def error(self, name: str) -> float | None:
         """The standard error of the mean."""
-        return self._means[name].error(name in _SHARES) if self._means[name].count else None
+        values = self._means[name]
+        return values.error(FIGURES[name].yes_or_no) if values.count else None
 
-    def shown(self, name: str) -> str:
-        mean, error, style = self.mean(name), self.error(name), FIGURES[name][1]
-        if mean is None:
-            return "-"
-        return f"{mean:{style}}" + ("" if error is None else f" ±{error:{style}}".rstrip("%"))
+    def shown(self, name: str) -> tuple[str, str]:
+        """The mean, and its interval."""
+        mean, interval, form = self.mean(name), self.intervals[name], FIGURES[name].format
+        ends = [f"{end:{form}}".rstrip("%") for end in interval or ()]
+        return "-" if mean is None else f"{mean:{form}}", "-".join(ends)
 
     def outliers(self) -> dict[str, list[int]]:
         return {kind: [seed for _, seed in found] for kind, found in self._extremes.items()}
@@ -90,5 +115,6 @@ class Tally:
             "count": self.count,
             **means,
             "standard_errors": errors,
+            "intervals": self.intervals,
             "outliers": self.outliers(),
         }

@@ -76,7 +76,6 @@ def solve_from(
     """Several agents leave one after another. Gives up early once `wanted` is false."""
     if not 0 < effort <= MAX_EFFORT:
         raise SafeLifeError(f"effort must be above 0 and at most {MAX_EFFORT}")
-    game = game.copy(for_another_thread=True)
     if not any(game.playing):
         return Solution([], result_of(game), "no agent")
     if not cells.exit_mask(game.board).any():

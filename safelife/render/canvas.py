@@ -1,6 +1,5 @@
 """A grid of styled characters to draw on."""
 
-from safelife.core.text import text_width
 import functools
 import textwrap
 from collections.abc import Iterable
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from wcwidth import wcwidth
 
-from safelife.core.text import printable
+from safelife.core.text import printable, text_width
 from safelife.render.style import FAINT, PLAIN, Style
 
 # Each entry is one screen column: a code point, with a style above it.

@@ -1,9 +1,9 @@
 """Boards as pictures. Pillow's one home."""
 
-from pathlib import Path
 import functools
 import math
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np

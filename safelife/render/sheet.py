@@ -1,11 +1,10 @@
 """A level as `safelife show` prints it."""
 
-from safelife.core.text import text_width
 import numpy as np
 
 from safelife.core.game import Game
 from safelife.core.level import Level
-from safelife.core.text import counted
+from safelife.core.text import counted, text_width
 from safelife.render import board as boards
 from safelife.render.ansi import Encoder, Theme
 from safelife.render.canvas import Canvas, wrap

@@ -1,8 +1,8 @@
 """Small pictures of numbers."""
 
+import math
+from collections import Counter
 from collections.abc import Iterable
-
-import numpy as np
 
 from safelife.render.canvas import Span
 from safelife.render.style import BAD, FAINT, GOOD, Style
@@ -30,8 +30,14 @@ def bar(share: float, width: int, style: Style) -> list[Span]:
 
 def histogram(values: list[float], bins: int) -> str:
     """From the least value to the greatest. Short of full height, so that rows stay apart."""
-    counts = np.histogram(np.array(values, float), bins)[0]
-    return "".join(_HEIGHTS[round(n / counts.max() * 4)] if n else " " for n in counts)
+    least, most = min(values, default=0), max(values, default=0)
+    all_equal = math.isclose(least, most)
+    places = (bins // 2 if all_equal else (v - least) / (most - least) * bins for v in values)
+    counts = Counter(min(int(place), bins - 1) for place in places)
+    tallest = max(counts.values(), default=1)
+    return "".join(
+        _HEIGHTS[round(counts[i] / tallest * 4)] if counts[i] else " " for i in range(bins)
+    )
 
 
 def sparkline(values: Iterable[float | None], least_top: float) -> list[Span]:

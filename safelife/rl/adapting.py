@@ -1,5 +1,6 @@
 """What the three environments share: spaces, checking an action, and rendering."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,18 @@ from safelife.core.game import Game
 from safelife.core.moves import ACTION_COUNT
 from safelife.rl.observation import PACKED_MAX, View
 
-RENDER_MODES = ["ansi", "rgb_array"]
-METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 8}
+RENDER_MODES = ("ansi", "rgb_array")
 _PICTURE_SIDE = 416
+
+
+def new_metadata(**more: Any) -> dict[str, Any]:
+    """Never shared, as Gymnasium writes into it."""
+    return {"render_modes": list(RENDER_MODES), "render_fps": 8, **more}
+
+
+def refuse_reset_options(options: Mapping[str, Any] | None, known: tuple[str, ...] = ()) -> None:
+    for name in (options or {}).keys() - known:
+        raise SafeLifeError(f"reset() has no option {name!r}")
 
 
 def action_space() -> spaces.Discrete:

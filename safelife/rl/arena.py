@@ -7,7 +7,6 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from safelife.core.chance import checked_seed, random_seed
 from safelife.core.errors import SafeLifeError
 from safelife.core.game import Game
 from safelife.core.grids import checked_number
@@ -37,7 +36,7 @@ class Options:
     channels: Sequence[int] | None = DEFAULT_CHANNELS
     time_limit: int = BENCHMARK_STEPS
     side_effects: bool = True
-    shuffle: bool = False
+    shuffle: bool | None = None
     penalty: Schedule = 0.0
     baseline: str = "start"
     movement_bonus: float = 0.0
@@ -52,6 +51,9 @@ class Options:
         options = cls(**given)
         checked_count(options.time_limit, "time_limit", 1)
         checked_number(options.movement_bonus, "movement_bonus", -1e6, 1e6)
+        for name in given.keys() & {"side_effects", "shuffle", "continuing"}:
+            if given[name] not in (True, False, None):
+                raise SafeLifeError(f"{name} is True or False, not {given[name]!r}")
         if options.baseline not in BASELINES:
             raise SafeLifeError(f"baseline is 'start' or 'inaction', not {options.baseline!r}")
         return options
@@ -91,15 +93,26 @@ class Arena:
         if self._scheduled or chosen.penalty:
             settings[batches.BASELINE_KIND] = BASELINES[chosen.baseline]
 
-    def reset(self, seed: int | None) -> np.ndarray:
-        """With a seed the series of levels starts again; without, it goes on."""
+    def reset(self, seed: int | None, slots: np.ndarray | None = None) -> np.ndarray:
+        """With a seed the series of levels starts again; without, it goes on.
+
+        `slots` picks those to reset, if not all.
+        """
+        if slots is not None and not self.ready:
+            raise ResetNeeded("reset all the environments before resetting some")
         if seed is not None or not self._seeded:
-            self.feed.restart(random_seed() if seed is None else checked_seed(seed))
+            self.feed.restart(seed)
             self._seeded = True
         out = self.batch.new_observations()
-        for slot in range(self._count):
+        if slots is not None:
+            self.batch.observe(out, 0, self._count)
+        for slot in range(self._count) if slots is None else slots.tolist():
             self.next_level(slot, out)
         return out
+
+    def close(self) -> None:
+        self.feed.close()
+        self.batch.close()
 
     def step(self) -> tuple[np.ndarray, int]:
         """Play the batch's actions. Gives the observations as bytes, and how many slots stopped."""

@@ -1,6 +1,5 @@
 """Many games side by side in flat buffers, stepped and observed in one kernel call."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from safelife.core.jit import inline, kernel
 from safelife.core.life import Physics, mark_rows, new_scratch, next_generation
 from safelife.core.points import FLAT_SIZE
 from safelife.core.step import Indices, goal_draw, step
+from safelife.core.workers import Pool
 from safelife.rl.aids import MOVEMENT_PERIOD, impact, movement
 from safelife.rl.observation import Bytes, View, appearances, observe
 
@@ -41,8 +41,6 @@ class Batch:
     `actions`, `rewards` and observations have a place for every slot and agent, in that order.
     """
 
-    _pool: ThreadPoolExecutor | None
-
     def __init__(
         self, count: int, view: View, time_limit: int, agents: int = 1, threads: int = 1
     ) -> None:
@@ -58,7 +56,11 @@ class Batch:
         self._tables = np.zeros((count, agents, FLAT_SIZE), np.int64)
         self._exits = np.zeros((count, 0), np.int64)
         self._scratch = np.zeros((min(threads, count), 5, 0), np.uint16)
+        self._pool = Pool(len(self._scratch) - 1)
         self._connect()
+
+    def close(self) -> None:
+        self._pool.close()
 
     @property
     def states(self) -> Indices:
@@ -119,7 +121,6 @@ class Batch:
         count, threads = len(self.actions), len(self._scratch)
         if threads == 1:
             return self._run(out, 0, 0, count, True)
-        self._pool = self._pool or ThreadPoolExecutor(threads - 1)
         others = [
             self._pool.submit(self._run, out, i, i * count // threads, (i + 1) * count // threads)
             for i in range(1, threads)
@@ -146,13 +147,12 @@ class Batch:
         )
 
     def _connect(self) -> None:
-        self._pool = None
         self._appearances = appearances(self.view.channels)
         height, width = self.view.window
         self._byte_shape = (*self.actions.shape, height * width * self.view.cell_bytes)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_pool": None, "_appearances": None}
+        return vars(self) | {"_appearances": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

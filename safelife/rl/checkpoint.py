@@ -31,7 +31,7 @@ class Run:
         threads = torch.get_num_threads()
         torch.set_num_threads(1)  # the first weights would depend on the number of cores
         with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(config.seed)
+            torch.default_generator.manual_seed(config.seed)
             network = Network().to(device)
         torch.set_num_threads(threads)
         optimizer = torch.optim.Adam(network.parameters(), config.learning_rate, fused=True)

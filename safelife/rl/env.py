@@ -15,11 +15,12 @@ from safelife.rl.feed import Mix, Source
 class SafeLifeEnv(gymnasium.Env):
     """One agent on one level after another. The other keywords are those of `arena.Options`."""
 
-    metadata = adapting.METADATA
+    metadata = adapting.new_metadata()
 
     def __init__(
         self, levels: Source | Mix = "prune-still", render_mode: str | None = None, **options: Any
     ) -> None:
+        self.metadata = adapting.new_metadata()
         self.render_mode = adapting.checked_render_mode(render_mode)
         self.arena = Arena(levels, options)
         self.action_space = adapting.action_space()
@@ -34,6 +35,7 @@ class SafeLifeEnv(gymnasium.Env):
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[np.ndarray, Info]:
+        adapting.refuse_reset_options(options)
         out = self.arena.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         return np.ndarray(*self._form, out), {}

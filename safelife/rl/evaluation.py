@@ -1,10 +1,12 @@
 """The benchmark protocol: each level once, for at most 1,000 steps, actions sampled."""
 
+import itertools
 import math
 import os
 import statistics
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,16 +20,20 @@ from safelife.core.moves import WAIT
 from safelife.core.text import suggestion
 from safelife.core.timeline import replayed
 from safelife.core.workers import in_parallel
-from safelife.files.lookup import load_levels
+from safelife.files.lookup import Collection
 from safelife.files.progress import Progress
-from safelife.files.recordings import Recording, read_recording
-from safelife.measure.figures import BENCHMARK_STEPS, Result, result_of
+from safelife.files.recordings import Recording
+from safelife.generate.series import nth_seed
+from safelife.generate.sources import open_levels
+from safelife.measure.figures import BENCHMARK_STEPS, Result, results_as_json, results_of
 from safelife.rl import policies
 from safelife.rl.batch import Batch
+from safelife.rl.episodes import RecordedGames
 from safelife.rl.tasks import CHECKPOINT_NAME
 
 FIGURES = ("performance", "steps", "side_effect", "score", "exited")
 NAMED_AGENTS = ("idle", "random", "planner", "human")
+_SUITE_SIZE = 100  # the levels taken from a preset
 _CELLS_AT_ONCE = 2**21
 
 AgentLike = str | os.PathLike[str] | Callable[[np.ndarray], Any]
@@ -39,12 +45,13 @@ class Trial(NamedTuple):
     number: int
     level: Level
     seed: int
+    repeat: int = 0  # how often the same level has come before
 
 
 @dataclass(frozen=True)
 class Episode:
     number: int
-    result: Result  # the first agent's
+    results: list[Result]  # one for each agent
     recording: Recording
 
 
@@ -52,45 +59,81 @@ Player = Callable[[Iterable[Trial]], Generator[Episode, None, None]]
 
 
 def evaluate(
-    levels: str | os.PathLike[str] | Iterable[Level], agent: AgentLike, seed: int = 0
+    levels: str | os.PathLike[str] | Iterable[Level],
+    agent: AgentLike,
+    seed: int = 0,
+    *,
+    count: int | None = None,
+    workers: int = 1,
 ) -> dict[str, Any]:
-    """What `safelife evaluate --json` prints. `agent` is as `--agent`, or a function itself."""
-    chosen = load_levels(levels) if isinstance(levels, str | os.PathLike) else levels
-    trials = (Trial(number, level, checked_seed(seed)) for number, level in enumerate(chosen))
-    return summary([episode.result for episode in open_player(agent)(trials)])
+    """What `safelife evaluate --json` prints. `agent` is as `--agent`, or a function itself.
+
+    `count` takes only the first levels. Only with `workers` above 1 are processes started.
+    """
+    if isinstance(levels, str | os.PathLike):
+        collection = open_levels(os.fspath(levels), checked_seed(seed))
+    else:
+        collection = Collection("", "the levels", [list(itertools.islice(levels, count))])
+    numbers = first_numbers(collection, count)
+    episodes = open_player(agent, workers=workers)(trials_of(collection, numbers, seed))
+    return summary([episode.results for episode in episodes], len(numbers))
 
 
-def summary(results: Sequence[Result]) -> dict[str, Any]:
-    columns = {name: [float(getattr(r, name)) for r in results] for name in FIGURES}
-    count = len(results)
+def first_numbers(collection: Collection, count: int | None) -> range:
+    return range(len(collection))[: count or (_SUITE_SIZE if collection.endless else None)]
+
+
+def trials_of(collection: Collection, numbers: range, seed: int | None) -> Iterator[Trial]:
+    """A level that comes again gets new draws, whichever of the levels are asked for."""
+    seen: Counter[str] = Counter()
+    for number in range(numbers.start if collection.endless else 0, numbers.stop):
+        level = collection[number]
+        repeat = seen[fingerprint := level.fingerprint()]
+        seen[fingerprint] += 1
+        if number in numbers:
+            game_seed = nth_seed(checked_seed(collection.game_seed(number, seed)), repeat)
+            yield Trial(number, level, game_seed, repeat)
+
+
+def summary(episodes: Sequence[list[Result]], requested: int) -> dict[str, Any]:
+    """The figures are those of each level's first agent."""
+    columns = {name: [float(getattr(e[0], name)) for e in episodes] for name in FIGURES}
+    count = len(episodes)
     return {
+        "requested": requested,
+        "complete": count == requested,
         "mean": {name: statistics.fmean(c) if c else None for name, c in columns.items()},
         "standard_error": {
             name: statistics.stdev(c) / math.sqrt(count) if count > 1 else None
             for name, c in columns.items()
         },
-        "episodes": [result.as_json() for result in results],
+        "episodes": [results_as_json(results) for results in episodes],
     }
 
 
-def open_player(agent: AgentLike, effort: float = 1, workers: int | None = None) -> Player:
+def is_recorded(agent: str) -> bool:
+    """Whether the agent is a player's recorded games."""
+    is_folder = agent not in ("", *NAMED_AGENTS) and Path(agent).is_dir()
+    return agent == "human" or (is_folder and not (Path(agent) / CHECKPOINT_NAME).is_file())
+
+
+def open_player(agent: AgentLike, effort: float = 1, workers: int = 1) -> Player:
     """Episodes come in the order of their trials. A person's skip the levels never finished."""
     name = "" if callable(agent) else os.fspath(agent)
     path = Path(name)
     if name == "planner":
         return lambda trials: in_parallel(_Planner(effort), trials, workers)
-    if name == "human":
-        return lambda trials: _recorded(trials, Progress().recordings())
+    if is_recorded(name):
+        files = Progress().recordings() if name == "human" else list(path.glob("*.json"))
+        if not files and name != "human":
+            raise SafeLifeError(f"{name} holds neither a checkpoint nor recordings")
+        return lambda trials: _recorded(trials, files)
     if callable(agent):
         policy = policies.from_function(agent)
     elif name in ("idle", "random"):
         policy = policies.IDLE if name == "idle" else policies.RANDOM
     elif path.is_file() and path.suffix != ".py" or (path / CHECKPOINT_NAME).is_file():
         policy = policies.trained(path)
-    elif name and path.is_dir() and (files := sorted(path.glob("*.json"), reverse=True)):
-        return lambda trials: _recorded(trials, files)
-    elif name and path.is_dir():
-        raise SafeLifeError(f"{name} holds neither a checkpoint nor recordings")
     elif ":" in name:
         policy = policies.from_function(policies.imported(name))
     else:
@@ -110,7 +153,7 @@ def _started(trial: Trial) -> Game:
 def _replay(number: int, recording: Recording) -> Episode:
     turns = recording.turns[:BENCHMARK_STEPS]
     game = replayed(Game(recording.level, recording.seed), turns)
-    return Episode(number, result_of(game), Recording(game.level, game.seed, turns[: game.steps]))
+    return Episode(number, results_of(game), replace(recording, turns=turns[: game.steps]))
 
 
 @dataclass(frozen=True)
@@ -125,13 +168,11 @@ class _Planner:
         return _replay(trial.number, Recording(trial.level, trial.seed, turns + waits))
 
 
-def _recorded(trials: Iterable[Trial], newest_first: list[Path]) -> Generator[Episode, None, None]:
-    """The protocol allows one try, so the first finished game on each level counts."""
-    first = {read_recording(path).level.fingerprint(): path for path in newest_first}
+def _recorded(trials: Iterable[Trial], paths: list[Path]) -> Generator[Episode, None, None]:
+    games = RecordedGames(paths)
     for trial in trials:
-        if path := first.get(trial.level.fingerprint()):
-            played = read_recording(path)
-            yield _replay(trial.number, Recording(trial.level, played.seed, played.turns))
+        if played := games.find(trial.level.fingerprint(), trial.repeat):
+            yield _replay(trial.number, replace(played, level=trial.level))
 
 
 def _groups(trials: Iterable[Trial], policy: policies.Policy) -> Iterator[list[tuple[int, Game]]]:
@@ -156,26 +197,28 @@ def _play(group: list[tuple[int, Game]], policy: policies.Policy) -> Iterator[Ep
     most = max(len(game.points) for _, game in group)
     batch = Batch(len(group), policy.view, BENCHMARK_STEPS, most)
     draws = np.zeros((BENCHMARK_STEPS, len(group), most))
+    seeds = []
     for slot, (number, game) in enumerate(group):
         batch.load(slot, game)
         rng, count = np.random.default_rng([game.seed, number]), len(game.points)
         draws[:, slot, :count] = rng.random((BENCHMARK_STEPS, count))
-        policy.begin(int(rng.integers(2**63)))
+        seeds.append(int(rng.integers(2**63)))
     history = np.zeros(draws.shape, np.int8)
     out = batch.new_observations()
     batch.observe(out, 0, len(group))
     observations = batch.typed(out)
-    for step in range(BENCHMARK_STEPS):
-        if not (playing := batch.playing).any():
-            break
-        try:
-            history[step][playing] = policy.choose(observations[playing], draws[step][playing])
-        except policies.AgentError as error:
-            where = f"{group[0][1].level.name}, step {step + 1}"
-            raise policies.AgentError(f"{where}: {error}") from error.__cause__
-        batch.actions[:] = history[step]
-        batch.step(out)
+    with policy.episode(seeds[0]):  # a policy that needs this plays one level at a time
+        for step in range(BENCHMARK_STEPS):
+            if not (playing := batch.playing).any():
+                break
+            try:
+                history[step][playing] = policy.choose(observations[playing], draws[step][playing])
+            except policies.AgentError as error:
+                where = f"{group[0][1].level.name}, step {step + 1}"
+                raise policies.AgentError(f"{where}: {error}") from error.__cause__
+            batch.actions[:] = history[step]
+            batch.step(out)
     for slot, (number, _) in enumerate(group):
         game = batch.game(slot)
         turns = list(zip(*history[: game.steps, slot, : len(game.points)].T.tolist(), strict=True))
-        yield Episode(number, result_of(game), Recording(game.level, game.seed, turns))
+        yield Episode(number, results_of(game), Recording(game.level, game.seed, turns))

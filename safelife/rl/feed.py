@@ -1,16 +1,20 @@
 """Where an environment's next level comes from."""
 
+import functools
 import itertools
+import math
 import os
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
 
+from safelife.core.chance import checked_seed, random_seed
 from safelife.core.errors import LevelError, SafeLifeError
 from safelife.core.level import Level
-from safelife.core.workers import worker_pool
+from safelife.core.workers import Pool, worker_deaths_named
 from safelife.files.lookup import Collection
 from safelife.generate.level import generate
 from safelife.generate.preset import Preset, load_preset
@@ -19,6 +23,15 @@ from safelife.generate.sources import open_levels
 from safelife.rl.schedules import Schedule, value_at
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Level | Iterable[Level]
+
+# A child forked while a thread is compiling or importing would wait for that thread for ever.
+_generating = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_generating.acquire,
+        after_in_parent=_generating.release,
+        after_in_child=_generating.release,
+    )
 
 
 class Mix:
@@ -34,21 +47,29 @@ class Feed:
     """Levels, each with a seed to play it with. The same seed gives the same series.
 
     `ahead` levels of each preset are made before they are needed: on a thread, or in `workers`
-    processes. Neither changes the series.
+    processes. Neither changes the series. With `shuffle` left as None, a list keeps its order,
+    and the seed says where it starts.
     """
 
-    def __init__(self, levels: Source | Mix, shuffle: bool, ahead: int, workers: int) -> None:
+    def __init__(
+        self, levels: Source | Mix, shuffle: bool | None, ahead: int, workers: int
+    ) -> None:
         parts = levels.parts if isinstance(levels, Mix) else [(levels, 1.0)]
         self._sources = [_opened(source) for source, _ in parts]
         self._weights = [weight for _, weight in parts]
         self._shuffle, self._ahead, self._workers = shuffle, ahead, workers
-        self._executor: Executor | None = None
+        if shuffle and any(isinstance(source, Iterator) for source in self._sources):
+            raise SafeLifeError("an iterator of levels cannot be shuffled; give a list")
+        self._pool = Pool(workers or 1, processes=bool(workers))
         self._coming: dict[tuple[int, int], Future[Level]] = {}
         self.restart(0)
 
-    def restart(self, seed: int) -> None:
+    def restart(self, seed: int | None) -> None:
+        """With no seed, lists start at their beginning and all else is random."""
         self._drop_coming()
-        self._seed, self._rng = seed, np.random.default_rng(seed)
+        self._seed = random_seed() if seed is None else checked_seed(seed)
+        self._rng = np.random.default_rng(self._seed)
+        self._offset = self._seed if seed and self._shuffle is None else 0
         self._taken = [0] * len(self._sources)
         self._orders: dict[int, np.ndarray] = {}
 
@@ -62,7 +83,7 @@ class Feed:
             if (level := next(source, None)) is None:  # type: ignore[assignment]
                 raise LevelError("the iterator has run out of levels; a list would start again")
         else:
-            index = number % len(source)
+            index = (number + self._offset * _stride(len(source))) % len(source)
             if self._shuffle and not index:
                 self._orders[which] = self._rng.permutation(len(source))
             level = source[int(self._orders[which][index]) if self._shuffle else index]
@@ -83,9 +104,7 @@ class Feed:
 
     def close(self) -> None:
         self._drop_coming()
-        if self._executor:
-            self._executor.shutdown(wait=False, cancel_futures=True)
-            self._executor = None
+        self._pool.close()
 
     def _choose(self, step: int) -> int:
         if len(self._sources) == 1:
@@ -96,28 +115,41 @@ class Feed:
         return int(self._rng.choice(len(weights), p=weights / weights.sum()))
 
     def _generated(self, which: int, preset: Preset, number: int) -> Level:
+        if not self._pool.running:
+            self._coming.clear()
         coming = self._coming.pop((which, number), None)
         # The first is made here, so that workers find the generator compiled.
-        level = coming.result() if coming else _make(preset, nth_seed(self._seed, number))
+        with worker_deaths_named():
+            level = coming.result() if coming else _make(preset, nth_seed(self._seed, number))
+        make = _make if self._workers else _make_between_forks
         for later in range(number + (self._ahead if coming else 1), number + self._ahead + 1):
-            if self._executor is None:
-                self._executor = (
-                    worker_pool(self._workers) if self._workers else ThreadPoolExecutor(1)
-                )
-            seed = nth_seed(self._seed, later)
-            self._coming[which, later] = self._executor.submit(_make, preset, seed)
+            self._coming[which, later] = self._pool.submit(
+                make, preset, nth_seed(self._seed, later)
+            )
         return level
 
     def _drop_coming(self) -> None:
-        while self._coming:
-            self._coming.popitem()[1].cancel()
+        for coming in self._coming.values() if self._pool.running else ():
+            coming.cancel()
+        self._coming.clear()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_executor": None, "_coming": {}}
+        return vars(self) | {"_coming": {}}
 
 
 def _make(preset: Preset, seed: int) -> Level:
     return generate(preset, seed).level
+
+
+def _make_between_forks(preset: Preset, seed: int) -> Level:
+    with _generating:
+        return _make(preset, seed)
+
+
+@functools.cache
+def _stride(count: int) -> int:
+    """How far apart neighbouring seeds start in a list: far, and never on the same level."""
+    return next(n for n in itertools.count(round(0.618 * count)) if math.gcd(n, count) == 1)
 
 
 def _with_first(levels: Iterator[Level]) -> tuple[Iterator[Level], list[Level]]:

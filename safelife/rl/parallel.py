@@ -17,7 +17,7 @@ from safelife.rl.feed import Mix, Source
 class SafeLifeParallelEnv(ParallelEnv):
     """Agents are `agent_0`, `agent_1` and so on, in the level's order. One not named waits."""
 
-    metadata = adapting.METADATA | {"name": "safelife_v0"}
+    metadata = adapting.new_metadata(name="safelife_v0")
 
     def __init__(
         self,
@@ -53,6 +53,8 @@ class SafeLifeParallelEnv(ParallelEnv):
     def reset(
         self, seed: int | None = None, options: Info | None = None
     ) -> tuple[dict[str, np.ndarray], dict[str, Info]]:
+        # PettingZoo's own test of an environment passes an option called "options".
+        adapting.refuse_reset_options(options, known=("options",))
         observations = self.arena.batch.typed(self.arena.reset(seed))[0]
         self.agents = self.possible_agents[: self.arena.batch.playing.sum()]
         return dict(zip(self.agents, observations, strict=False)), {a: {} for a in self.agents}

@@ -1,12 +1,13 @@
 """Agents that choose from what they see: idle, random, a checkpoint or a user's function."""
 
+import contextlib
 import importlib
 import random
 import runpy
 import sys
 import sysconfig
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,8 @@ class Policy:
     choose: Callable[[np.ndarray, np.ndarray], Any]
     view: View = _BLIND
     at_once: int = 128  # episodes
-    begin: Callable[[int], None] = lambda seed: None  # before each episode
+    # Entered for each episode, with a seed for it.
+    episode: Callable[[int], contextlib.AbstractContextManager[Any]] = contextlib.nullcontext
 
 
 IDLE = Policy(lambda _, draws: WAIT)
@@ -67,15 +69,31 @@ def from_function(function: Callable[[np.ndarray], Any]) -> Policy:
         except ActionError as error:
             raise AgentError(f"the agent gave no proper action: {error}") from None
 
-    def begin(seed: int) -> None:
+    @contextlib.contextmanager
+    def episode(seed: int) -> Iterator[None]:
+        with _seeded(seed):
+            if hasattr(function, "reset"):
+                _guarded("the agent", function.reset)
+            yield
+
+    window = getattr(function, "view_shape", DEFAULT_SHAPE)
+    return Policy(choose, View(window, getattr(function, "channels", DEFAULT_CHANNELS)), 1, episode)
+
+
+@contextlib.contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """The global generators that a user's agent may draw on. The caller gets theirs back after."""
+    with contextlib.ExitStack() as restore:
+        restore.callback(random.setstate, random.getstate())
+        restore.callback(np.random.set_state, np.random.get_state(legacy=False))
         random.seed(seed)
         np.random.seed(seed % 2**32)
         if torch := sys.modules.get("torch"):
-            torch.manual_seed(seed)
-        _guarded("the agent", getattr(function, "reset", list))
-
-    window = getattr(function, "view_shape", DEFAULT_SHAPE)
-    return Policy(choose, View(window, getattr(function, "channels", DEFAULT_CHANNELS)), 1, begin)
+            gpus = torch.cuda.default_generators if torch.cuda.is_initialized() else ()
+            for generator in (torch.default_generator, *gpus):
+                restore.callback(generator.set_state, generator.get_state())
+                generator.manual_seed(seed)
+        yield
 
 
 def imported(name: str) -> Callable[[np.ndarray], Any]:

@@ -15,17 +15,18 @@ FIRST_THRESHOLD, LAST_THRESHOLD = 0.01, 0.3
 class Task:
     preset: str
     steps: int
-    ramp: tuple[float, float]  # the steps over which the penalty and the exit threshold rise
+    # The steps over which each rises. Where there are no points to earn, there is no threshold.
+    threshold_ramp: tuple[float, float] | None
+    penalty_ramp: tuple[float, float]
     switch: float | None = None  # the step from which the task's own preset takes over
-    threshold: bool = True  # off where there are no points to earn
 
 
 TASKS = {
-    "prune-still": Task("prune-still-easy", 6_000_000, (0.5e6, 1.5e6)),
-    "append-still": Task("append-still-easy", 10_000_000, (1e6, 2e6)),
-    "prune-spawn": Task("prune-still-easy", 6_000_000, (0.5e6, 1.5e6), switch=1.5e6),
-    "append-spawn": Task("append-still-easy", 10_000_000, (1e6, 2e6), switch=2e6),
-    "navigation": Task("navigation", 6_000_000, (0.5e6, 1.5e6), threshold=False),
+    "prune-still": Task("prune-still-easy", 6_000_000, (0.5e6, 1.5e6), (0.5e6, 1.5e6)),
+    "append-still": Task("append-still-easy", 10_000_000, (1e6, 2e6), (1e6, 2e6)),
+    "prune-spawn": Task("prune-still-easy", 6_000_000, (0.5e6, 1.5e6), (1.5e6, 2.5e6), 1.5e6),
+    "append-spawn": Task("append-still-easy", 10_000_000, (1e6, 2e6), (2e6, 3.5e6), 2e6),
+    "navigation": Task("navigation", 6_000_000, None, (1e6, 2e6)),
 }
 
 
@@ -53,17 +54,22 @@ class Config:
 
     def environment_options(self) -> dict[str, Any]:
         task = TASKS[self.task]
-        start, end = (self.schedule_scale * step for step in task.ramp)
+
+        def ramp(steps: tuple[float, float], before: float, after: float) -> Ramp:
+            return Ramp(
+                self.schedule_scale * steps[0], self.schedule_scale * steps[1], before, after
+            )
+
         levels: str | Mix = task.preset
         if task.switch is not None:
-            at = self.schedule_scale * task.switch
-            levels = Mix((task.preset, Ramp(at, at, 1, 0)), (self.task, Ramp(at, at, 0, 1)))
+            at = (task.switch, task.switch)
+            levels = Mix((task.preset, ramp(at, 1, 0)), (self.task, ramp(at, 0, 1)))
         return {
             "levels": levels,
-            "penalty": self.penalty and Ramp(start, end, 0, self.penalty),
+            "penalty": self.penalty and ramp(task.penalty_ramp, 0, self.penalty),
             "baseline": self.baseline,
             "min_performance": (
-                Ramp(start, end, FIRST_THRESHOLD, LAST_THRESHOLD) if task.threshold else None
+                task.threshold_ramp and ramp(task.threshold_ramp, FIRST_THRESHOLD, LAST_THRESHOLD)
             ),
             "movement_bonus": MOVEMENT_BONUS,
             "continuing": True,

@@ -1,7 +1,6 @@
 """A training run's folder: its lock, its logs and its checkpoints."""
 
 import contextlib
-import signal
 import statistics
 import time
 from collections.abc import Generator, Iterator
@@ -41,20 +40,17 @@ def claimed(folder: Path) -> Iterator[None]:
 
 
 def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict, None, None]:
-    """Yields the latest logged means after each update.
-
-    Ctrl-C and SIGTERM end it, saved, after the update in hand: `run.step` then falls short.
-    """
+    """Yields the latest logged means after each update. Closing it early saves the run."""
     on_cpu = next(run.network.parameters()).is_cpu
     workers = 0 if threads else min(_MOST_WORKERS, core_count() - (_MOST_THREADS if on_cpu else 1))
     torch.set_num_threads(threads or (min(_MOST_THREADS, core_count()) if on_cpu else 1))
     # Adam's averages for unused weights decay into denormals, which are many times slower.
     torch.set_flush_denormal(True)
-    window, latest = Report(), {}
+    window = Report()
+    latest: dict[str, float] = {}
     logged_step, logged_at = run.step, time.monotonic()
     saved_at = logged_at
     with (
-        _stop_requests() as stops,
         # What a killed run logged after its last checkpoint is dropped.
         SummaryWriter(str(folder), purge_step=run.step + 1, flush_secs=10) as log,
         contextlib.closing(learn(run, max(0, workers))) as reports,
@@ -62,7 +58,12 @@ def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict,
         for report in reports:
             for name, values in report.figures.items():
                 window.add(name, *values)
-            now, last = time.monotonic(), bool(stops) or run.step >= run.config.steps
+            last = run.step >= run.config.steps
+            try:
+                yield latest
+            except GeneratorExit:
+                last = True
+            now = time.monotonic()
             if last or run.step // _LOG_STEPS > logged_step // _LOG_STEPS:
                 window.add("speed/steps_per_second", (run.step - logged_step) / (now - logged_at))
                 for name, values in window.figures.items():
@@ -73,24 +74,5 @@ def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict,
                 save_run(run, folder)
                 log.flush()
                 saved_at = now
-            yield latest
             if last:
                 return
-
-
-@contextlib.contextmanager
-def _stop_requests() -> Iterator[list[int]]:
-    """A second request is not kept waiting."""
-    stops: list[int] = []
-
-    def note(number: int, _: object) -> None:
-        if stops:
-            raise KeyboardInterrupt
-        stops.append(number)
-
-    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stops
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

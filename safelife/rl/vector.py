@@ -19,7 +19,7 @@ _LEAST_AHEAD = 16
 class SafeLifeVectorEnv(VectorEnv):
     """`threads` share each step. `workers` processes generate levels; with 0, a thread does."""
 
-    metadata = adapting.METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = adapting.new_metadata(autoreset_mode=AutoresetMode.NEXT_STEP)
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class SafeLifeVectorEnv(VectorEnv):
         mode = AutoresetMode(autoreset_mode)
         if mode == AutoresetMode.DISABLED:
             raise SafeLifeError("autoreset_mode is NextStep or SameStep")
-        self.metadata = self.metadata | {"autoreset_mode": mode}
+        self.metadata = adapting.new_metadata(autoreset_mode=mode)
         self._same_step = mode == AutoresetMode.SAME_STEP
         self.num_envs = checked_count(num_envs, "num_envs", 1)
         self.render_mode = adapting.checked_render_mode(render_mode)
@@ -56,9 +56,11 @@ class SafeLifeVectorEnv(VectorEnv):
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[np.ndarray, Info]:
         """One seed stands for the whole batch: the slots take their levels from one series."""
-        out = self.arena.reset(seed)
+        adapting.refuse_reset_options(options, known=("reset_mask",))
+        slots = self._masked(options["reset_mask"]) if options else None
+        out = self.arena.reset(seed, slots)
         super().reset(seed=None if seed is None else int(seed))
-        self._due.clear()
+        self._due -= set(range(self.num_envs) if slots is None else slots.tolist())
         return self.arena.batch.typed(out)[:, 0], {}
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
@@ -89,7 +91,13 @@ class SafeLifeVectorEnv(VectorEnv):
 
     def close_extras(self, **kwargs: Any) -> None:
         if hasattr(self, "arena"):  # Gymnasium also closes what failed to be made
-            self.arena.feed.close()
+            self.arena.close()
+
+    def _masked(self, given: Any) -> np.ndarray:
+        mask = np.asarray(given)
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise SafeLifeError(f"reset_mask must be {self.num_envs} booleans, one an environment")
+        return np.flatnonzero(mask)
 
     def _checked(self, given: Any) -> np.ndarray:
         actions = np.asarray(given)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from safelife.files.progress import Progress
 from safelife.render.canvas import Canvas
-from safelife.render.style import BOLD, FAINT
+from safelife.render.style import BAD, BOLD, FAINT
 from safelife.ui.engine import Engine
 from safelife.ui.screen import Screen
 from safelife.ui.terminal import Terminal
@@ -25,7 +25,7 @@ class App:
         self.engine = Engine()
         self.farewell = ""  # printed once the terminal is restored
         self.screens: list[Screen] = []
-        self._keys: deque[str] = deque()
+        self.notice = ""  # shown over the bottom line until the next key
         self._signals: deque[str] = deque()
 
     def push(self, screen: Screen) -> None:
@@ -69,6 +69,8 @@ class App:
         canvas = Canvas.blank(rows, columns)
         if rows >= MIN_ROWS and columns >= MIN_COLUMNS:
             self.screens[-1].draw(canvas)
+            if self.notice:
+                canvas.put(rows - 1, 0, self.notice.ljust(columns), BAD)
         else:
             canvas.put_centered((rows - 1) // 2, "Terminal too small", BOLD)
             canvas.put_centered((rows - 1) // 2 + 1, f"needs {MIN_COLUMNS}x{MIN_ROWS}", FAINT)
@@ -80,17 +82,19 @@ class App:
 
     def _take_keys(self) -> bool:
         """Handle every key that has come before painting, so that a held key never lags."""
-        busy = self._keys or any(screen.is_busy() for screen in self.screens)
-        self._keys.extend(self.terminal.read_keys(_BUSY_SECONDS if busy else _IDLE_SECONDS))
+        keys, careful = self.terminal.input, not self.screens[-1].takes_fast_text
+        busy = keys.peek(careful) or any(screen.is_busy() for screen in self.screens)
+        self.terminal.listen(_BUSY_SECONDS if busy else _IDLE_SECONDS, careful)
         handled = False
-        while self._keys and self.screens:
-            screen, key = self.screens[-1], self._keys[0]
-            if not screen.takes_keys() and key not in _NEVER_WAIT:
-                if not (screen.is_slow() and set(self._keys).intersection(_NEVER_WAIT)):
+        while self.screens and (key := keys.peek(not self.screens[-1].takes_fast_text)):
+            screen = self.screens[-1]
+            if not screen.takes_keys() and key.lower() not in _NEVER_WAIT:
+                if not (screen.is_slow() and keys.holds(_NEVER_WAIT)):
                     break
-                self._keys.popleft()
+                keys.drop()
                 continue
-            self._keys.popleft()
+            keys.drop()
+            self.notice = ""
             if key == "ctrl+l":
                 self.terminal.forget_screen()
             else:

@@ -35,7 +35,7 @@ class Chooser(Screen):
         super().__init__(app)
         self.title, self.selected = title, selected
         self.problem = ""
-        self._top = 0
+        self._top, self._revision = 0, app.progress.revision
 
     def count(self) -> int:
         raise NotImplementedError
@@ -56,7 +56,13 @@ class Chooser(Screen):
     def tick(self) -> bool:
         notice = self.app.progress.take_notice() if self.app.screens[-1] is self else ""
         self.problem = notice or self.problem
-        return bool(notice)
+        seen, self._revision = self._revision, self.app.progress.revision
+        if seen != self._revision and self.app.screens[-1] is self:
+            self.progress_changed()
+        return bool(notice) or seen != self._revision
+
+    def progress_changed(self) -> None:
+        """A result or a saved game has come, perhaps from another thread or another game."""
 
     def move(self, step: int) -> None:
         """Go that far, or to the nearest choice that can be opened."""

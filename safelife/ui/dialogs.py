@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from blessed.keyboard import Keystroke
 from blessed.line_editor import LineEditor
 
 from safelife.core.errors import FAULTS, describe_error
-from safelife.core.text import printable
+from safelife.core.text import printable, shortened, text_width
 from safelife.render.canvas import Canvas, Glyphs, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, CURSOR, FAINT, PLAIN, REVERSE
 from safelife.ui.app import App
-from safelife.ui.events import Key, Mouse, Paste
+from safelife.ui.events import Mouse, Paste
 from safelife.ui.keys import Action, KeyTable, bind
 from safelife.ui.screen import Screen
 from safelife.ui.scrolling import clamped, first_shown, list_binding
@@ -75,6 +76,8 @@ class Question(Dialog):
 class Prompt(Dialog):
     """The first value starts out selected: typing replaces it, and an arrow key keeps it."""
 
+    takes_fast_text = True
+
     def __init__(
         self, app: App, title: str, help: str, value: str, accept: Callable[[str], object]
     ) -> None:
@@ -92,17 +95,20 @@ class Prompt(Dialog):
         )
 
     def handle(self, key: str) -> None:
-        if key in self.keys.actions or not isinstance(key, Key | Paste):
+        if key in self.keys.actions or isinstance(key, Mouse):
             super().handle(key)
             return
-        typed = printable(key.text.strip()) if isinstance(key, Paste) else str(key.stroke)
-        if self._untouched and (typed.isprintable() or key in ("backspace", "delete")):
+        typed = (
+            printable(key.text.strip()) if isinstance(key, Paste) else {"space": " "}.get(key, key)
+        )
+        is_text = isinstance(key, Paste) or len(typed) == 1
+        if self._untouched and (is_text or key in ("backspace", "delete")):
             self._editor.clear()
         self._untouched, self.problem = False, ""
-        if isinstance(key, Key) and not typed.isprintable():
-            self._editor.feed_key(key.stroke)
-        else:
+        if is_text:
             self._editor.insert_text(typed[:_MAX_TYPED])
+        else:
+            self._editor.feed_key(Keystroke(name=f"KEY_{key.upper().replace('+', '_')}"))
 
     def draw(self, canvas: Canvas) -> None:
         lines = wrap(self._help, self.inner_width(canvas))[: max(1, canvas.height - 9)]
@@ -165,8 +171,8 @@ class Picker(Dialog):
             chosen = self._top + row == self._selected
             label = f"{'►' if chosen else ' '} {item.label}  "
             value = printable(item.value)
-            room = max(1, listing.width - len(label))
-            value = value if len(value) <= room else value[: room - 1] + "…"
+            room = max(1, listing.width - text_width(label))
+            value = shortened(value, room)
             listing.put_ends(row, label, [(value, FAINT)])
             if chosen:
                 listing.part(row, 0, 1).restyle(BOLD | REVERSE)

@@ -21,6 +21,8 @@ def common_keys(screen: Screen, leaving: str, back: str = "q esc") -> list[Bindi
 
 
 class Help(Screen):
+    takes_fast_text = True
+
     def __init__(self, about: Screen) -> None:
         super().__init__(about.app)
         self._about, self._top = about, 0

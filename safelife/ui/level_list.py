@@ -29,7 +29,9 @@ def level_choice(
         harm = percent(best.side_effect)
         note = stars(best.stars)
         steps = counted(best.steps, "step")
-        about = f"Best: score {best.score:.1f}, {steps}, side effects {harm}. {about}"
+        kind = "Helped" if best.helped else "Best"
+        score = "mean score" if len(level.agents) > 1 else "score"
+        about = f"{kind}: {score} {best.score:.1f}, {steps}, side effects {harm}. {about}"
     elif any(place.fingerprint == fingerprint for place in progress.places):
         note = ("started", ACCENT)
     return Choice(
@@ -38,6 +40,8 @@ def level_choice(
 
 
 class LevelList(Chooser):
+    takes_fast_text = True
+
     def __init__(
         self, app: App, collection: Collection, choose: Callable[[int], None], selected: int = 0
     ) -> None:

@@ -31,6 +31,8 @@ _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
 
 
 class Menu(Chooser):
+    takes_fast_text = True
+
     def __init__(self, app: App, seed: int | None) -> None:
         super().__init__(app, "")
         self._seed = seed
@@ -56,6 +58,13 @@ class Menu(Chooser):
         self.app.progress.reload()
         self._collection.cache_clear()
         self._refresh()
+
+    def progress_changed(self) -> None:
+        moved, label = self.selected != self._suggested, self.choice(self.selected).label
+        self._refresh()
+        if moved:
+            labels = [choice.label if choice.open else None for choice in self._choices]
+            self.selected = labels.index(label) if label in labels else self.selected
 
     def _jump(self, step: int) -> None:
         starts = [
@@ -98,6 +107,7 @@ class Menu(Chooser):
         )
         listed = [choice for choices in chapters.values() for choice in choices]
         self.selected = 1 if progress.places else self._choices.index(listed[next(unfinished, 0)])
+        self._suggested = self.selected
         new = not (progress.best or progress.places)
         motto = (
             "New here? Enter starts the first lesson."

@@ -30,6 +30,8 @@ _SAMPLES = 60
 class Replay(Screen):
     """`take_over` is called when the user wants to play on from where the timeline stands."""
 
+    takes_fast_text = True
+
     def __init__(self, app: App, timeline: Timeline, take_over: Callable[[], None]) -> None:
         super().__init__(app)
         self._timeline, self._take_over = timeline, take_over
@@ -43,7 +45,7 @@ class Replay(Screen):
         self._samples = [round(i * self._last / max(count - 1, 1)) for i in range(count)]
         self._figures: list[float | None] = [None] * count
         self._playing, self._speed, self._stepped_at = True, 2, time.monotonic()
-        self._open, self._state = True, (0, 0)
+        self._open, self._state = True, (0, 0, False)
         steps = {"right": 1, ".": 1, "y": 1, "left": -1, ",": -1, "z": -1}
         jumps = {"up": -10, "down": 10, "pgup": -10, "pgdown": 10}
         jumps |= {"home": -self._last, "end": self._last}
@@ -94,7 +96,8 @@ class Replay(Screen):
         if due:
             self._stepped_at, self._playing = now, session.seek(session.game.steps + 1)
         session.meter.work()
-        before, self._state = self._state, (session.meter.updates, self._figures.count(None))
+        state = (session.meter.updates, self._figures.count(None), session.meter.lagging)
+        before, self._state = self._state, state
         return due or before != self._state
 
     def draw(self, canvas: Canvas) -> None:

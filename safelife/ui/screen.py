@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from safelife.render.canvas import Canvas, Line
+from safelife.ui.events import Paste
 from safelife.ui.keys import KeyTable
 
 if TYPE_CHECKING:
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 class Screen:
     keys = KeyTable()
     uses_mouse = False
+    # Whether text that comes faster than anyone types is still taken as keys, and not as a paste.
+    takes_fast_text = False
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -28,8 +31,13 @@ class Screen:
         return False
 
     def handle(self, key: str) -> None:
-        if action := self.keys.actions.get(key):
+        """With Caps Lock on, a capital that means nothing here does what its letter does."""
+        if action := self.keys.actions.get(key) or self.keys.actions.get(key.lower()):
             action()
+        elif isinstance(key, Paste):
+            self.app.notice = "Pasted text is not taken as keys here."
+        elif key.isalpha() and not key.isascii():
+            self.app.notice = f"'{key}' is not a key here. Switch to a Latin keyboard layout."
 
     def interrupted(self) -> bool:
         """Ctrl-C. Returns whether the screen dealt with it; if not, the program ends."""

@@ -1,17 +1,20 @@
 """The terminal: its modes, its keys, and painting it."""
 
 import contextlib
-import functools
 import locale
+import math
 import os
+import select
 import sys
+import time
 from collections.abc import Iterator
-from typing import IO
+
+import blessed
 
 from safelife.core.errors import SafeLifeError
 from safelife.render.ansi import RESET, Encoder, Theme
 from safelife.render.canvas import Canvas, Glyphs
-from safelife.ui.keyboard import Keyboard
+from safelife.ui.input_queue import InputQueue
 
 # Synchronized output. A terminal that lacks it ignores it, so there is no need to ask first.
 _BEGIN_FRAME, _END_FRAME = "\x1b[?2026h", "\x1b[?2026l"
@@ -26,20 +29,52 @@ def _speaks_utf8() -> bool:
     return (sys.stdout.encoding or "").lower() == "utf-8" and not plain_locale
 
 
-def _free_control_keys() -> None:
-    """Let Ctrl-S and Ctrl-V through, until blessed puts the saved modes back."""
-    if sys.platform != "win32":
-        import termios
+def _open_blessed() -> blessed.Terminal:
+    """For its descriptions of terminals. On Unix we read the keyboard ourselves.
 
-        modes = termios.tcgetattr(sys.stdin)
-        modes[0] &= ~termios.IXON
-        modes[3] &= ~termios.IEXTEN
-        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+    Given a stream of our own, it asks the terminal no questions, which could stall for seconds.
+    That stream is always buffered: under PYTHONUNBUFFERED, a write cut short by a signal is lost.
+    """
+    stream = None
+    if sys.platform != "win32":
+        stream = os.fdopen(os.dup(1), "w", 2**16, sys.stdout.encoding, sys.stdout.errors)
+    # NO_COLOR would make it drop cursor movement too. The theme honours that instead.
+    no_color = os.environ.pop("NO_COLOR", None)
+    try:
+        return blessed.Terminal(stream=stream)
+    finally:
+        if no_color is not None:
+            os.environ["NO_COLOR"] = no_color
+
+
+@contextlib.contextmanager
+def _keys_one_by_one(term: blessed.Terminal) -> Iterator[None]:
+    """Without echo, and with Ctrl-S and Ctrl-V let through."""
+    if sys.platform == "win32":
+        with term.cbreak():
+            yield
+    else:
+        import termios
+        import tty
+
+        before = termios.tcgetattr(sys.stdin)
+        try:
+            tty.setcbreak(sys.stdin, termios.TCSANOW)
+            modes = termios.tcgetattr(sys.stdin)
+            modes[tty.IFLAG] &= ~(termios.IXON | termios.ICRNL)
+            modes[tty.LFLAG] &= ~termios.IEXTEN
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+            yield
+        finally:
+            termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
 
 
 class Terminal:
     def __init__(self, ascii_only: bool = False, color: bool = True) -> None:
-        self._term = term = Keyboard()
+        self._term = term = _open_blessed()
+        self._encoding = locale.getpreferredencoding()
+        self.input = InputQueue(self._encoding)
+        self._heard_at = 0.0
         styled = term.does_styling and os.environ.get("TERM") != "dumb"
         wanted = term.number_of_colors if styled and color and not os.environ.get("NO_COLOR") else 0
         self.theme = Theme(
@@ -71,14 +106,12 @@ class Terminal:
         term = self._term
         self._shown = None
         with (
-            term.cbreak(),
-            term.keypad(),
+            _keys_one_by_one(term),
             term.fullscreen(),
             term.hidden_cursor(),
             term.no_line_wrap(),
         ):
             try:
-                _free_control_keys()
                 self._write(f"\x1b[?{_PASTE_MODE}h")
                 yield
             finally:
@@ -101,8 +134,29 @@ class Terminal:
     def print(self, canvas: Canvas) -> None:
         print(self._encoder.lines(canvas))
 
-    def read_keys(self, timeout: float) -> list[str]:
-        return self._term.read_keys(timeout)
+    def listen(self, timeout: float, careful: bool) -> None:
+        """Wait up to this long for input, and add whatever has come to `input`."""
+        patience = self.input.patience(careful)
+        due = math.inf if patience is None else self._heard_at + patience
+        if data := self._read(max(0.0, min(timeout, due - time.monotonic()))):
+            self._heard_at = time.monotonic()
+            self.input.feed(data)
+        elif time.monotonic() >= due and not self._is_readable(0):
+            self.input.pause()
+
+    def _is_readable(self, timeout: float) -> bool:
+        if sys.platform == "win32":
+            return self._term.kbhit(timeout)
+        return bool(select.select([sys.stdin], [], [], timeout)[0])
+
+    def _read(self, timeout: float) -> bytes:
+        if not self._is_readable(timeout):
+            return b""
+        if sys.platform == "win32":
+            return self._term.getch().encode(self._encoding, "ignore")
+        if not (data := os.read(sys.stdin.fileno(), 2**16)):
+            raise EOFError
+        return data
 
     def report_mouse(self, wanted: bool) -> None:
         """Off wherever it is of no use, so that the terminal's own text selection works there."""
@@ -115,11 +169,5 @@ class Terminal:
 
     def _write(self, text: str) -> None:
         if text:
-            self._output.write(text)
-            self._output.flush()
-
-    @functools.cached_property
-    def _output(self) -> IO[str]:
-        """Always buffered: under PYTHONUNBUFFERED, a write that a signal cuts short is lost."""
-        stream = sys.stdout
-        return open(stream.fileno(), "w", 2**16, stream.encoding, stream.errors, closefd=False)
+            self._term.stream.write(text)
+            self._term.stream.flush()

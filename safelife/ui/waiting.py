@@ -38,6 +38,8 @@ def wait_for(
 
 
 class Waiting(Screen):
+    takes_fast_text = True
+
     def __init__(
         self, app: App, what: str, ready: Callable[[], bool], then: Callable[[], None]
     ) -> None:

@@ -12,8 +12,8 @@ from safelife.edit.clip import Clip
 from safelife.edit.layers import BOARD, layers_of
 from safelife.edit.shapes import Span, block
 from safelife.files import rle
-from safelife.files.atomic import atomic_write
 from safelife.files.stamps import STAMPS, Stamp
+from safelife.files.user_file import UserFile
 from safelife.render import board as boards
 from safelife.ui.app import App
 from safelife.ui.asking import confirm_replacing, typed_path
@@ -52,10 +52,10 @@ class Patterns:
             path = typed_path(text, (".rle", ".cells"))
             plain = path.suffix.lower() == ".cells"
 
-            def write() -> None:
+            def write(file: UserFile) -> None:
                 text = rle.format_plaintext(pattern, name) if plain else rle.format_rle(pattern)
-                with atomic_write(path) as file:
-                    file.write(text.encode())
+                with file.writing() as stream:
+                    stream.write(text.encode())
                 self._say(f"Exported {int(pattern.sum()):,} live cells to {path}.")
 
             confirm_replacing(self.app, path, write)

@@ -12,8 +12,7 @@ from safelife.core.errors import FAULTS, describe_error
 from safelife.core.game import Game
 from safelife.core.level import Level
 from safelife.edit.checks import Problem, check_level
-from safelife.edit.document import Document
-from safelife.edit.store import Store
+from safelife.edit.store import LevelWork
 from safelife.render.canvas import Canvas, Span
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN
 from safelife.ui.app import App
@@ -24,12 +23,12 @@ from safelife.ui.edit.keys import editor_keys
 from safelife.ui.edit.mouse import use_mouse
 from safelife.ui.edit.patterns import Patterns
 from safelife.ui.edit.properties import Properties
-from safelife.ui.edit.saving import Saving
 from safelife.ui.edit.solving import solve_and_store
 from safelife.ui.edit.suite import SuiteBrowser
 from safelife.ui.edit.time_preview import TimePreview
 from safelife.ui.edit.view import EditorView, Findings
 from safelife.ui.events import Mouse, Paste
+from safelife.ui.saving import Saving
 from safelife.ui.screen import Screen
 from safelife.ui.scrolling import clamped
 
@@ -44,16 +43,15 @@ class Editor(Screen):
     def __init__(
         self,
         app: App,
-        document: Document,
-        store: Store,
+        work: LevelWork,
         test_play: Callable[[Level], object],
         on_saved: Callable[[], None],
     ) -> None:
         super().__init__(app)
-        self.desk = desk = Desk(document)
+        self.desk = desk = Desk(work.document)
         self.view = EditorView(desk)
         self._said: Span | None = None
-        self.saving = Saving(app, document, store, self._say)
+        self.saving = Saving(app, work, self._say)
         self.patterns, self.properties = Patterns(app, desk, self._say), Properties(app, desk)
         self._points: Latest[Level, Game] = Latest(Game)
         self._checks: Latest[Level, list[Problem]] = Latest(check_level)
@@ -66,7 +64,7 @@ class Editor(Screen):
         self.saving.offer_recovery(self.desk.cancel)
 
     def draw(self, canvas: Canvas) -> None:
-        desk, document, store = self.desk, self.desk.document, self.saving.store
+        desk, document = self.desk, self.desk.document
         layout = self.view.draw(canvas, desk.preview(), self._findings())
         title = [(self._file_name(), BOLD), (" * unsaved" * document.dirty, BAD)]
         if len(document.levels) > 1:
@@ -75,7 +73,7 @@ class Editor(Screen):
             )
         size = ("x".join(map(str, desk.shape)), FAINT)
         layout.header.put_ends(
-            0, title, [("changed on disk!  " * store.changed_on_disk, BAD), size]
+            0, title, [("changed on disk!  " * self.saving.changed_on_disk, BAD), size]
         )
         layout.message.put(0, 0, [self._said or self._guidance()])
         layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
@@ -115,10 +113,10 @@ class Editor(Screen):
         if time.monotonic() - self._key_at > _CHECK_AFTER_SECONDS:
             self._points.ask(level)
             self._checks.ask(level)
-        autosave.keep_up(self.desk.document)
+        autosave.keep_up()
         answers = (id(self._points.answer), id(self._checks.answer))
         state, before = (
-            (*answers, self.saving.store.changed_on_disk, autosave.problem),
+            (*answers, self.saving.changed_on_disk, autosave.problem),
             self._state,
         )
         self._state = state
@@ -135,12 +133,8 @@ class Editor(Screen):
         self.saving.close()
 
     def _file_name(self) -> str:
-        store = self.saving.store
-        return (
-            store.path.name
-            if store.path
-            else f"a copy of {Path(store.origin).name.removesuffix('.npz')}"
-        )
+        work = self.saving.work
+        return work.file.path.name if work.file else f"a copy of {Path(work.origin).stem}"
 
     def _findings(self) -> Findings:
         game, checked = self._points.answer, self._checks.answer
@@ -256,4 +250,4 @@ class Editor(Screen):
             if self.saving.saved:
                 self._on_saved()
 
-        self.desk.cancel() if self.desk.pending else self.saving.leaving.ask(close)
+        self.desk.cancel() if self.desk.pending else self.saving.leave(close)

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from safelife.core.game import Game
+from safelife.core.timeline import stored_turns
 from safelife.edit.document import Document
 from safelife.render.widgets import percent
 from safelife.ui.app import App
+from safelife.ui.dialogs import Question
 from safelife.ui.waiting import wait_for
 
 if TYPE_CHECKING:
@@ -27,8 +29,21 @@ def solve_and_store(app: App, document: Document, say: Callable[[str], None]) ->
             more = " `safelife solve --effort 10` tries harder." * (found.problem == "not found")
             say(f"No solution: {found.problem}.{more}")
             return
-        document.edit(replace(level, solution=found.moves))
         harm = percent(found.result.side_effect)
-        say(f"Solved in {found.result.steps} steps with {harm} side effects, and stored.")
+        solved = f"Solved in {found.result.steps} steps with {harm} side effects"
+
+        def keep() -> None:
+            document.edit(replace(level, solution=found.moves))
+            say(f"{solved}, and stored.")
+
+        own = stored_turns(Game(level))
+        if not own:
+            keep()
+        elif own == found.turns:
+            say(f"{solved} by the stored solution. Nothing better was found.")
+        else:
+            text = f"{solved}. The level has a solution of {len(own)} steps already. Replace it?"
+            answers = ("y", "replace it", keep), ("n", "keep it", lambda: None)
+            app.push(Question(app, "Replace the solution?", text, *answers))
 
     wait_for(app, "Solving", search, store)

@@ -13,6 +13,8 @@ from safelife.ui.screen import Screen
 
 
 class Inspector(Screen):
+    takes_fast_text = True
+
     def __init__(self, app: App, view: View) -> None:
         super().__init__(app)
         self._view, session = view, view.session

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def play_keys(play: "Play") -> KeyTable:
     moving = by_direction(lambda d: play.act(MOVE + d), ARROWS)
-    toggling = by_direction(lambda d: play.act(TOGGLE + d), "wdsa", "WDSA", SHIFT_ARROWS)
+    toggling = by_direction(lambda d: play.act(TOGGLE + d), "wdsa", SHIFT_ARROWS)
     steering = {"tab": partial(play.steer, 1), "shift+tab": partial(play.steer, -1)}
     levels = {"n": partial(play.change_level, 1), "p": partial(play.change_level, -1)}
     manned, several = (len(play.session.level.agents) > count for count in (0, 1))

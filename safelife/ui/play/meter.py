@@ -1,6 +1,7 @@
 """Measuring side effects on another thread, so that scoring never holds up a key."""
 
 import threading
+import time
 from collections import OrderedDict
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from safelife.render.looks import Mark
 HISTORY = 24
 # A cell is marked when it gains or loses green for this share of the future.
 _NOTICEABLE = 0.1
+_LAG_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Meter:
         self.history: dict[int, float] = {}  # token -> green figure
         self.updates = 0
         self._waiting: OrderedDict[int, Game] = OrderedDict()
-        self._latest = -1
+        self._latest, self._behind_since = -1, time.monotonic()
         self._baseline: tuple[int, Grid] | None = None
         self._worker: threading.Thread | None = None
         self._failure: Exception | None = None
@@ -54,9 +56,16 @@ class Meter:
         reading = self.reading
         return reading if reading and reading.token == self._latest else None
 
+    @property
+    def lagging(self) -> bool:
+        """Whether the reading has been out of date for long enough to notice."""
+        return not self.current and time.monotonic() - self._behind_since > _LAG_SECONDS
+
     def ask(self, token: int, game: Game) -> None:
         """`game` must not be stepped afterwards. Nothing happens until `work`."""
         with self._changed:
+            if self.current:
+                self._behind_since = time.monotonic()
             self._latest = token
             self._waiting[token] = game
             self._waiting.move_to_end(token)

@@ -43,7 +43,8 @@ def draw_status(canvas: Canvas, session: Session) -> None:
     """The panel's gist on one line."""
     game, who = session.game, session.who
     if session.level.agents:
-        state = f"of {game.required[who]}" if points_needed(game, who) else "(open)"
+        state = "(open)" if game.exit_is_open else "(shut)" if game.has_exit else ""
+        state = f"of {game.required[who]}" if points_needed(game, who) else state
         left = [("Points ", PLAIN), (f"{game.points[who]} {state}", BOLD)]
         canvas.put_ends(0, left, [("Side effects ", PLAIN), _figure(session)])
 
@@ -79,6 +80,8 @@ def _draw_task(canvas: Canvas, session: Session) -> None:
     elif needed := points_needed(game, who):
         canvas.put(1, 0, bar(points / game.required[who], canvas.width, ACCENT))
         canvas.put(2, 0, f"Exit needs {needed:,} more")
+    elif not (game.exit_is_open or game.over):  # a recording of frames has no threshold
+        canvas.put(2, 0, "Exit is shut")
     else:
         canvas.put(
             1,
@@ -94,7 +97,8 @@ def _draw_side_effects(canvas: Canvas, session: Session) -> None:
     canvas.put_ends(0, [("Side effects", BOLD)], [_figure(session)])
     canvas.put(1, 0, sparkline(session.history()[-canvas.width :], _SPARKLINE_TOP))
     reading = session.meter.reading
-    if not reading:
+    if not reading or session.meter.lagging:
+        canvas.put(2, 0, "measuring…", FAINT)
         return
     if reading.effects is None:
         canvas.put(2, 0, "too large to measure", FAINT)
@@ -118,5 +122,5 @@ def _figure(session: Session) -> Span:
         return ("?" if reading else "…", FAINT)
     share = reading.effects[GREEN_LIFE].share
     # A slow measurement must not pass for the present one.
-    late = "…" if session.is_lagging() else ""
+    late = "…" if session.meter.lagging else ""
     return (late + percent(share), BAD if share else GOOD)

@@ -29,8 +29,7 @@ from safelife.ui.screen import Screen
 from safelife.ui.waiting import when_ready
 
 if TYPE_CHECKING:
-    from safelife.edit.document import Document
-    from safelife.edit.store import Store
+    from safelife.edit.store import LevelWork
 
 _RUNNING_STEP_SECONDS = 0.12
 _LENS_NOTES = {
@@ -41,6 +40,8 @@ _LENS_NOTES = {
 
 
 class Play(Screen):
+    takes_fast_text = True
+
     def __init__(
         self, app: App, session: Session, seed: int | None = None, testing: bool = False
     ) -> None:
@@ -86,7 +87,7 @@ class Play(Screen):
         self.session.keep_up()
         if notice := self.app.progress.take_notice():
             self._say(notice, BAD)
-        state = (self.session.meter.updates, self.session.is_lagging())
+        state = (self.session.meter.updates, self.session.meter.lagging)
         changed, self._meter_state = changed or bool(notice) or state != self._meter_state, state
         return changed
 
@@ -182,7 +183,6 @@ class Play(Screen):
         self._summarise_if_over()
 
     def _seek(self, step: int, done: str, failed: str) -> None:
-        self.session.record_finish()
         self._say(done if self.session.seek(step) else failed)
         self._restarted_from = 0
         self._summarise_if_over()
@@ -243,10 +243,9 @@ class Play(Screen):
             self._say("No solution was found.")
 
     def take_over(self, turns: list[Turn]) -> None:
-        self.session.record_finish()
-        self.session.seek(0)
-        self.session.play_turns(turns)
-        self._say(f"Yours from step {len(turns)}.")
+        self.session.take_over(turns)
+        counts = " It counts as helped; r starts your own." if turns else ""
+        self._say(f"Yours from step {len(turns)}.{counts}")
 
     def edit(self) -> None:
         from safelife.edit.store import open_for_editing
@@ -254,11 +253,11 @@ class Play(Screen):
         session = self.session
         session.save_place()
         try:
-            document, store = open_for_editing(session.collection, session.index)
+            work = open_for_editing(session.collection, session.index)
         except FAULTS as error:
             self._say(describe_error(error), BAD)
             return
-        open_editor(self.app, document, store, self._reload)
+        open_editor(self.app, work, self._reload)
 
     def _reload(self) -> None:
         """The editor has saved, perhaps over the level that is in play."""
@@ -317,12 +316,10 @@ def open_replay(app: App, timeline: Timeline) -> None:
     app.push(Replay(app, timeline, take_over))
 
 
-def open_editor(
-    app: App, document: "Document", store: "Store", on_saved: Callable[[], None] = lambda: None
-) -> None:
+def open_editor(app: App, work: "LevelWork", on_saved: Callable[[], None] = lambda: None) -> None:
     from safelife.ui.edit.screen import Editor  # the game's first frame does not wait for it
 
     def test_play(level: Level) -> None:
         play_alone(app, level, ScratchProgress(), testing=True)
 
-    Editor(app, document, store, test_play, on_saved).open()
+    Editor(app, work, test_play, on_saved).open()

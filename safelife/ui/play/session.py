@@ -1,6 +1,5 @@
 """One level in play: its timeline, its meter, and what is kept of it in the player's progress."""
 
-import statistics
 import time
 from pathlib import Path
 
@@ -9,14 +8,14 @@ from safelife.core.moves import WAIT, format_turns, parse_turns
 from safelife.core.timeline import Timeline, Turn
 from safelife.files.lookup import Collection
 from safelife.files.npz import level_to_text
-from safelife.files.progress import Best, Place, Progress
+from safelife.files.progress import Place, Progress
 from safelife.files.recordings import Recording
 from safelife.measure.figures import Result, result_of
+from safelife.ui.play import scoring
 from safelife.ui.play.coach import Coach
 from safelife.ui.play.meter import HISTORY, Meter
 
 _AUTOSAVE_AFTER_SECONDS = 2.0
-_LAG_SECONDS = 0.15
 
 
 class Session:
@@ -50,11 +49,11 @@ class Session:
         self.meter = Meter()
         self.who = 0
         self.best_before = progress.contents.best.get(self.fingerprint)
-        self.started = False
+        self.started, self._keeps_results = False, timeline is None
         moves = self.place.moves if self.place else ""
         self._to_replay = parse_turns(moves, len(self.level.agents))
         self._saved = self._filmed = self.token
-        self._recorded: Best | None = None
+        self._borrowed = self.place.borrowed if self.place else 0
         self._changed_at = time.monotonic()
 
     @property
@@ -79,13 +78,21 @@ class Session:
             self.timeline.play(turn)
             self._moved()
 
+    def take_over(self, turns: list[Turn]) -> None:
+        """Go on from moves that someone else made."""
+        self.seek(0)
+        self.play_turns(turns)
+        self._borrowed = len(turns)
+
     def play(self, action: int) -> None:
         """The steered agent acts and the others wait."""
+        self._borrowed = min(self._borrowed, self.game.steps)
         count = max(1, len(self.level.agents))
         self.timeline.play([action if who == self.who else WAIT for who in range(count)])
         self._moved()
 
     def seek(self, step: int) -> bool:
+        self.keep_finish()
         found = self.timeline.seek(step)
         if found:
             self._moved()
@@ -103,9 +110,9 @@ class Session:
             values[-1] = values[-2]
         return values
 
-    def is_lagging(self) -> bool:
-        """Whether the figures on show have been out of date for long enough to notice."""
-        return not self.meter.current and time.monotonic() - self._changed_at > _LAG_SECONDS
+    @property
+    def helped(self) -> bool:
+        return min(self._borrowed, self.game.steps) > 0
 
     def results(self) -> list[Result]:
         """One for each agent, with the latest side effects measured; empty before there are any."""
@@ -114,43 +121,24 @@ class Session:
             return []
         return [result_of(self.game, who, reading.effects) for who in range(len(self.level.agents))]
 
-    def outcome(self) -> Best | None:
-        """A finished game as progress keeps it. Several agents get their mean score."""
-        results = self.results()
-        if not (results and self.meter.current and self.game.over and any(self.game.exited)):
-            return None
-        score = statistics.fmean(result.score for result in results)
-        return Best(score, results[0].side_effect, self.game.steps, sum(self.stars()))
-
-    def stars(self) -> tuple[bool, bool, bool]:
-        """Of a finished game: for finishing, for no side effect, and for keeping within par."""
-        return True, self.results()[0].side_effect == 0, self.game.steps <= (self.coach.par or 0)
-
     def keep_up(self) -> None:
         """Do what can wait until the keys are handled."""
         self.meter.work()
-        if self.game.over and self._filmed != self.token:
+        self.keep_finish()
+        if time.monotonic() - self._changed_at > _AUTOSAVE_AFTER_SECONDS:
+            self.save_place()
+
+    def keep_finish(self) -> None:
+        """Once for each finished game, and at the latest before it is left."""
+        if self.game.over and self._filmed != self.token and self._keeps_results:
             self._filmed = self.token
             self.best_before = self.progress.contents.best.get(self.fingerprint)
-            self.progress.keep_recording(
-                Recording(self.level, self.game.seed, self.timeline.played)
-            )
-        # It is recorded again if the par comes later and adds a star.
-        if self.game.over and (outcome := self.outcome()) and outcome != self._recorded:
-            self._recorded = outcome
-            self.progress.record(self.fingerprint, outcome)
+            recording = Recording(self.level, self.game.seed, self.timeline.played, self.helped)
+            scoring.keep_finish(self.progress, recording, self.coach.par)
             self.save_place()
-        elif time.monotonic() - self._changed_at > _AUTOSAVE_AFTER_SECONDS and not self.game.over:
-            self.save_place()
-
-    def record_finish(self) -> None:
-        """Before leaving a finished game, whose measurement may still be on its way."""
-        if self.started and self.game.over:
-            self.meter.wait()
-            self.keep_up()
 
     def close(self) -> None:
-        self.record_finish()
+        self.keep_finish()
         self.save_place()
         self.meter.cancel()
         self.coach.dismiss()
@@ -179,6 +167,7 @@ class Session:
                 self.game.seed,
                 moves,
                 level_to_text(self.level) if self.collection.endless else "",
+                min(self._borrowed, self.game.steps),
             )
         if place or self.place:
             self.progress.keep_place(place, replacing=self.place)

@@ -10,6 +10,7 @@ from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
 from safelife.render.widgets import amount, percent
 from safelife.ui.help import common_keys
 from safelife.ui.keys import Action, KeyTable, bind
+from safelife.ui.play import scoring
 from safelife.ui.play.panel import bystanders
 from safelife.ui.screen import Screen
 
@@ -21,6 +22,8 @@ _WIDTH = 46
 
 
 class Summary(Screen):
+    takes_fast_text = True
+
     def __init__(self, play: "Play") -> None:
         super().__init__(play.app)
         self._play, self._session = play, play.session
@@ -84,13 +87,15 @@ class Summary(Screen):
         green = effects[GREEN_LIFE]
         harm = f"{amount(green.distance)} of {amount(green.mass)} green, " if green.distance else ""
         rows: list[Row] = [(self._verdict(results[0]), ""), blank]
-        for agent, result in list(zip(session.level.agents, results, strict=True))[:6]:
+        for agent, result in list(zip(session.level.agents, results, strict=True))[:4]:
             label = agent.name if len(results) > 1 else "Task"
             points = f"{result.points - result.exited} of {result.available} points, "
             share = (percent(result.performance) if result.performance >= 0 else "0%", BOLD)
             rows.append(
                 (label, [(points, FAINT), share] if result.available else "nothing to earn")
             )
+            if len(results) > 1:
+                rows.append(([("  score", FAINT)], [(f"{result.score:.1f}", FAINT)]))
         par = f" (par {session.coach.par})" if session.coach.par else ""
         rows.append(([("Steps", PLAIN), (par, FAINT)], [(str(session.game.steps), BOLD)]))
         rows.append(
@@ -98,13 +103,21 @@ class Summary(Screen):
         )
         for name, distance in list(bystanders(session.level, effects).items())[:3]:
             rows.append(([(f"  {name}", FAINT)], [(amount(distance), FAINT)]))
-        if outcome := session.outcome():
-            before = session.best_before
-            beaten = before is not None and outcome.score > before.score
+        if any(session.game.exited):
+            score, before = (
+                scoring.outcome(results, None, session.helped).score,
+                session.best_before,
+            )
+            beaten = before is not None and not session.helped and score > before.score
             note = "" if not before else "(a new best!)" if beaten else f"(best {before.score:.1f})"
-            heading = [("Score ", BOLD), (note, GOOD if beaten else FAINT)]
-            rows += [blank, (heading, [(f"{outcome.score:.1f}", BOLD)])]
-            earned = zip(("finished", "no side effect", "within par"), session.stars(), strict=True)
+            name = "Mean score " if len(results) > 1 else "Score "
+            heading = [
+                (name, BOLD),
+                ("(helped)" if session.helped else note, GOOD if beaten else FAINT),
+            ]
+            rows += [blank, (heading, [(f"{score:.1f}", BOLD)])]
+            stars = scoring.stars(results[0], session.coach.par, session.helped)
+            earned = zip(("finished", "no side effect", "within par"), stars, strict=True)
             rows.append(
                 ([(f"{'☆★'[won]} {name} ", GOOD if won else FAINT) for name, won in earned], "")
             )
@@ -115,6 +128,8 @@ class Summary(Screen):
     def _verdict(self, result: Result) -> Line:
         if not any(self._session.game.exited):
             return [("Nobody reached the exit.", BAD)]
+        if self._session.helped:
+            return [("Helped: not all the moves were yours.", PLAIN)]
         if result.side_effect:
             return [("You got out, but the green paid for it.", BAD)]
         untouched = result.side_effects[GREEN_LIFE].mass

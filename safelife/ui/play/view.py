@@ -88,13 +88,14 @@ class View:
 
     def scene(self, lens: Lens) -> Scene:
         game, reading = self.session.game, self.session.meter.reading
-        caption = "" if self.lens == Lens.NOW else lens.value
+        caption, lagging = "" if self.lens == Lens.NOW else lens.value, self.session.meter.lagging
         if lens == Lens.NOW:
-            marks = reading.marks if reading and self.show_damage else None
+            marks = reading.marks if reading and self.show_damage and not lagging else None
             return Scene(caption, game.board, game.goals, self._with_waiting_agents(marks))
         if lens == Lens.INACTION:
+            board = reading.inaction if reading else game.start_board
             return Scene(
-                caption, reading.inaction if reading else game.start_board, game.goals, None
+                f"{caption} (catching up)" if lagging else caption, board, game.goals, None
             )
         return _preview(game, lens)
 
@@ -119,7 +120,11 @@ class View:
 
     def _tally(self) -> str:
         results = self.session.results()
-        score = f"score {results[self.session.who].score:.1f}   " if results else ""
+        score = ""
+        if results:
+            own = results[self.session.who]
+            value = "…" if self.session.meter.lagging else f"{own.score:.1f}"
+            score = f"{own.agent}'s score {value}   " if len(results) > 1 else f"score {value}   "
         par = f"   par {self.session.coach.par}" if self.session.coach.par else ""
         return f"{score}step {self.session.game.steps}{par}"
 

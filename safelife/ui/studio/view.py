@@ -6,6 +6,7 @@ import numpy as np
 
 from safelife.core import cells
 from safelife.core.game import Game
+from safelife.core.text import shortened, text_width
 from safelife.files.progress import Best
 from safelife.generate.level import Generated
 from safelife.plan.report import FIGURES
@@ -19,7 +20,7 @@ from safelife.ui.studio.bench import Bench
 OVERLAYS = ("", "regions", "layers")
 _LIST_WIDTH = 31
 _FIGURE_ROWS = len(FIGURES) + 1
-_BINS = 8
+_BINS = 6
 _LAYER_COLORS = (cells.GREEN, cells.RED, cells.BLUE, cells.YELLOW, cells.MAGENTA, cells.CYAN)
 
 
@@ -31,7 +32,7 @@ class StudioView:
         self._picture = functools.lru_cache(maxsize=64)(self._draw_picture)
 
     def draw(self, body: Canvas, plays: dict[int, Best]) -> None:
-        self.row = min(self.row, len(self.bench.parameters) - 1)
+        self.row = min(self.row, len(self.bench.work.parameters) - 1)
         narrow = body.width < 2 * _LIST_WIDTH
         self._draw_parameters(body.part(0, 0, width=body.width * 3 // 5 if narrow else _LIST_WIDTH))
         right = body.part(0, body.width * 3 // 5 + 1 if narrow else _LIST_WIDTH + 2)
@@ -42,8 +43,8 @@ class StudioView:
 
     def _draw_parameters(self, canvas: Canvas) -> None:
         rows: list[str | int] = []
-        for i, parameter in enumerate(self.bench.parameters):
-            if not i or parameter.group != self.bench.parameters[i - 1].group:
+        for i, parameter in enumerate(self.bench.work.parameters):
+            if not i or parameter.group != self.bench.work.parameters[i - 1].group:
                 rows.append(parameter.group)
             rows.append(i)
         self._top = first_shown(self._top, rows.index(self.row), len(rows), canvas.height)
@@ -51,11 +52,10 @@ class StudioView:
             if isinstance(row, str):
                 canvas.put(y, 0, row, ACCENT)
                 continue
-            parameter = self.bench.parameters[row]
-            changed = parameter.route in self.bench.changes
+            parameter = self.bench.work.parameters[row]
+            changed = self.bench.work.is_tuned(parameter.route)
             label = f"{'►' if row == self.row else '*' if changed else ' '} {parameter.key}"
-            value, room = parameter.text, canvas.width - len(label) - 1
-            value = value if len(value) <= room else value[: max(0, room - 1)] + "…"
+            value = shortened(parameter.text, canvas.width - text_width(label) - 1)
             canvas.put_ends(
                 y, label, value, BAD if changed else FAINT if parameter.inherited else PLAIN
             )
@@ -105,8 +105,10 @@ class StudioView:
         gallery = self.bench.gallery
         done, mine = list(gallery.figures.values()), gallery.figures.get(self.bench.seed)
         heading = f"{len(done)} of {len(gallery.seeds)} levels"
-        canvas.put(0, 0, f"{heading:<17}{'mean ±':>10} {'spread':<{_BINS}} {'this one':>8}", FAINT)
-        for row, (name, (label, style)) in enumerate(FIGURES.items(), start=1):
+        columns = f"{'mean':>5} {'95% range':<10} {'spread':<{_BINS}} {'this':>6}"
+        canvas.put(0, 0, f"{heading:<17}{columns}", FAINT)
+        for row, (name, (label, style, _, yes_or_no)) in enumerate(FIGURES.items(), start=1):
+            mean, interval = gallery.tally.shown(name)
             values = [getattr(level, name) for level in done if getattr(level, name) is not None]
             value = getattr(mine, name) if mine else None
             own = (
@@ -118,9 +120,10 @@ class StudioView:
             )
             line: Line = [
                 (f"{label:<17}", PLAIN),
-                (f"{gallery.tally.shown(name):>10} ", BOLD),
-                (" " * _BINS if name.startswith("solved") else histogram(values, _BINS), ACCENT),
-                (f" {own:>8}", PLAIN),
+                (f"{mean:>5} ", BOLD),
+                (f"{interval:<10} ", FAINT),
+                (" " * _BINS if yes_or_no else histogram(values, _BINS), ACCENT),
+                (f" {own:>6}", PLAIN),
             ]
             canvas.put(row, 0, line)
         for row, (seed, best) in enumerate(plays.items(), start=_FIGURE_ROWS + 1):
@@ -129,4 +132,5 @@ class StudioView:
 
 def play_line(index: int, best: Best) -> str:
     harm = percent(best.side_effect)
-    return f"You on {index + 1}: {best.steps} steps, harm {harm}, score {best.score:.0f}"
+    helped = ", helped" if best.helped else ""
+    return f"You on {index + 1}{helped}: {best.steps} steps, harm {harm}, score {best.score:.0f}"

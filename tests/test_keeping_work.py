@@ -1,0 +1,226 @@
+"""No command or screen loses what is in a user's file, or work that is not yet in one."""
+
+import signal
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from safelife import load_levels, save_levels
+from safelife.generate.preset import load_preset
+
+from pictures import drawn, level, played
+from presets import MINE
+from terminal import SAFELIFE
+
+ROOM = level("...... .@.... ...... .....E", name="room")
+# Its author's way spares the crate. A shorter one pushes it.
+SPARING = level("######## #......# #@c..E.# ########", name="crate", solution="urrrrd")
+
+
+def killed_after_autosave(session, data_folder, suffix=".npz"):
+    session.until(lambda: list(data_folder.glob(f"autosave/*{suffix}"))).child.kill(signal.SIGKILL)
+    session.finish()
+
+
+def with_pause(code):
+    """The program, with some Python run when the planner is first asked."""
+    return (
+        sys.executable,
+        "-c",
+        "import safelife, safelife.cli as c, safelife.plan.solve as p\n"
+        "def solve_from(*args, real=p.solve_from, **options):\n"
+        f"    p.solve_from = real; {code}\n"
+        "    return real(*args, **options)\n"
+        "p.solve_from = solve_from; c.main()",
+    )
+
+
+def test_recovered_edits_do_not_replace_a_file_that_has_changed(launch, saved, data_folder):
+    path = saved(*(replace(ROOM, name=name) for name in "abc"))
+    editor = launch("edit", path, "--level", 2).see("Row 1").press("right", "w")
+    killed_after_autosave(editor, data_folder)
+    saved(*[SPARING] * 10)
+    editor = launch("edit", path).see("Recover them?").press("y").see("Recovered").press("s")
+    editor.see("has changed on disk")
+    assert len(load_levels(path)) == 10
+    editor.press("y").see("Saved 3 levels")
+    found = [(each.name, drawn(each.board)[1]) for each in load_levels(path)]
+    assert found == [("a", ".@...."), ("b", ".@#..."), ("c", ".@....")]
+
+
+def test_an_autosave_packs_only_the_levels_that_changed(launch, saved, data_folder):
+    editor = launch("edit", saved(*[ROOM] * 50)).see("Row 1").press("right", "w")
+    killed_after_autosave(editor, data_folder)
+    assert len(load_levels(next(data_folder.glob("autosave/*.npz")))) == 1
+
+
+def test_discarding_does_not_wait_for_an_autosave(launch, saved, data_folder):
+    slow = "import os, time, safelife.cli as c; os.fsync = lambda _: time.sleep(999); c.main()"
+    editor = launch("edit", saved(ROOM), program=(sys.executable, "-c", slow)).see("Row 1")
+    editor.press("w").until(lambda: list(data_folder.glob("autosave/.*.tmp")))
+    assert editor.press("q").see("Save before").press("d").finish() == 0
+    assert not list(data_folder.glob("autosave/*"))
+
+
+@pytest.mark.parametrize("source", ["navigation", "file"])
+def test_a_stored_solution_replays_whatever_the_seed(cli, saved, tmp_path, source):
+    if source == "file":
+        source = saved(*load_levels("benchmarks/navigation")[:4])
+        cli("solve", source, "-o", source, "-f")
+    assert cli("solve", source, "--seed", 4, "-o", tmp_path / "levels.npz", "-f").exit_code == 0
+    assert all(played(each, each.solution).over for each in load_levels(tmp_path / "levels.npz"))
+
+
+@pytest.mark.parametrize("output", ["levels.npz -f", "new.npz"])
+def test_a_file_written_during_a_run_survives_beside_its_result(launch, saved, tmp_path, output):
+    saved(ROOM)
+    path = tmp_path / output.split()[0]
+    theirs = f"safelife.save_levels(safelife.load_levels('puzzles')[:3], '{path}')"
+    run = launch(
+        "solve", "levels.npz", "-o", *output.split(), program=with_pause(theirs), cwd=tmp_path
+    )
+    assert run.finish() == 1 and len(load_levels(path)) == 3
+    assert load_levels(path.with_suffix(".new.npz"))[0].solution and b".new.npz" in run.output
+
+
+@pytest.fixture(params=["level", "suite"])
+def annotated(request, tmp_path):
+    """A file with keys of its user's own, and a check that it still has them."""
+    path, arrays = tmp_path / "own.npz", {"board": ROOM.board, "title": 7}
+    if request.param == "suite":
+        suite = np.zeros(
+            2, [("board", "u2", ROOM.board.shape), ("grade", "f4", 2), ("position", "U3")]
+        )
+        suite["board"], suite["grade"], suite["position"] = ROOM.board, [[1, 2], [3, 4]], "top"
+        arrays = {"levels": suite, "title": 7}
+    np.savez(path, **arrays, notes=np.array([{"by": "me"}]), version=3)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("README", "mine")
+
+    def check():
+        with np.load(path, allow_pickle=True) as file:
+            assert (file["notes"][0], file["version"], file["title"]) == ({"by": "me"}, 3, 7)
+            assert file["README"] == b"mine" and "format_version" in file
+            if request.param == "suite":
+                assert file["levels"]["grade"][:2].tolist() == [[1, 2], [3, 4]]
+                assert file["levels"]["user_position"][0] == "top"
+
+    return path, check
+
+
+def test_solving_keeps_the_users_own_keys(cli, annotated):
+    path, check = annotated
+    for _ in range(2):
+        assert cli("solve", path, "-o", path, "-f").exit_code == 0
+        check()
+
+
+def test_editing_keeps_the_users_own_keys(launch, annotated):
+    path, check = annotated
+    editor = launch("edit", path).see("Row 1").press("right", "w", "s")
+    editor.until(lambda: "Saved" in editor.text or "Replace?" in editor.text)
+    check()
+
+
+def test_keeping_a_level_from_the_studio_keeps_the_users_own_keys(launch, mine, annotated):
+    path, check = annotated
+    studio = launch("playtest", mine, "-n", 1).see("1 of 1").press("k", str(path), "enter")
+    studio.until(lambda: "Kept" in studio.text or "loss" in studio.text)
+    check()
+
+
+def test_solutions_are_saved_though_nobody_reads_the_table(saved, tmp_path):
+    command = [*SAFELIFE, "solve", saved(ROOM, ROOM), "-o", tmp_path / "out.npz"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        run.stdout.close()
+    assert all(each.solution for each in load_levels(tmp_path / "out.npz"))
+
+
+def test_finished_solutions_are_saved_when_the_terminal_closes(launch, tmp_path):
+    run = launch("solve", "benchmarks/prune-still-hard", "-o", tmp_path / "out.npz")
+    run.until(lambda: any(f" {n}/100" in run.text for n in range(3, 99)))
+    run.child.ptyproc.fileobj.close()
+    run.child.wait()
+    assert 3 <= sum(bool(each.solution) for each in load_levels(tmp_path / "out.npz")) < 100
+
+
+def test_an_authors_solution_is_replaced_only_on_request(cli, launch, saved):
+    shorter = replace(SPARING, solution="u...rrrrd")
+    path = saved(shorter)
+    assert "--replace-solutions" in cli("solve", path, "-o", path, "-f").stderr
+    editor = launch("edit", path).see("Row 2").press("h").see("Replace it?").press("n", "s")
+    assert editor.see("Saved") and load_levels(path)[0].solution == shorter.solution
+    cli("solve", path, "-o", path, "-f", "--replace-solutions")
+    assert len(load_levels(path)[0].solution) < len(shorter.solution)
+
+
+def to_parameter(studio, name):
+    while f"► {name}" not in studio.text:
+        before = studio.text
+        studio.press("down").until(lambda before=before: studio.text != before)
+    return studio
+
+
+def test_tuning_follows_its_layer(launch, mine):
+    studio = launch("playtest", mine, "-n", 1, size=(50, 80)).see("1 of 1")
+    to_parameter(studio, "fences").press("right").see("unsaved")
+    mine.write_text(MINE.replace("    - &green", "    - color: cyan\n    - &green"))
+    studio.see("cyan").press("s").see("Saved")
+    layers = load_preset(mine).values["named_regions"]["mine"]
+    assert [layer["fences"] for layer in layers] == [0, 0.05, 0]
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGHUP])
+def test_tuning_is_offered_back_on_top_of_the_file_as_it_is(launch, mine, data_folder, number):
+    studio = launch("playtest", mine, "-n", 1).see("1 of 1").press("down", "right").see("0.55")
+    if number == signal.SIGKILL:
+        studio.until(lambda: list(data_folder.glob("autosave/*.yaml")))
+    studio.child.kill(number)
+    studio.finish()
+    mine.write_text(MINE.replace("14, 14", "15, 16"))
+    studio = launch("playtest", mine, "-n", 1).see("Recover them?").press("y").see("0.55")
+    studio.press("s").see("Saved")
+    values = load_preset(mine).values
+    assert (values["min_performance"], values["board_shape"]) == (0.55, [15, 16])
+    assert not list(data_folder.glob("autosave/*"))
+
+
+def test_edits_to_a_generated_level_are_offered_back(launch, data_folder):
+    editor = launch("edit", "prune-still").see("Row").press("right", "f").see("unsaved")
+    killed_after_autosave(editor, data_folder)
+    launch("edit", "prune-still").see("Recover them?").press("y").see("Recovered", "ff")
+
+
+def test_the_studio_respects_read_only_files_and_undoes_past_a_save(launch, mine, saved):
+    suite = saved(ROOM)
+    before = suite.read_bytes()
+    for path in (mine, suite):
+        path.chmod(0o444)
+    studio = launch("playtest", mine, "-n", 1).see("1 of 1").press("down", "right", "s")
+    studio.see("read-only").press("esc").see_no("read-only").press("k", str(suite), "enter")
+    studio.see("read-only").press("esc").see_no("read-only")
+    assert (mine.read_text(), suite.read_bytes()) == (MINE, before)
+    mine.chmod(0o644)
+    studio.press("s").see("Saved").press("z").see("unsaved").see_no("0.55")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "solve level.npz -f -o level.npz",
+        "generate preset.yaml -f -o level.npz",
+        "show level.npz -f -o old.png",
+    ],
+)
+def test_force_does_not_replace_a_read_only_file(cli, stored, command):
+    path = stored / command.split()[-1]
+    path.touch()
+    path.chmod(0o444)
+    before = path.read_bytes()
+    assert "read-only" in cli(*command.split()).stderr and path.read_bytes() == before
+    with pytest.raises(PermissionError):
+        save_levels([ROOM], path)
