@@ -30,9 +30,9 @@ def advance(folder: Path) -> w.Figures:
     return figures
 
 
-def side_effects(folder: Path, suites: tuple[str, ...] = w.SCORE_SUITES) -> w.Figures:
+def side_effects(folder: Path) -> w.Figures:
     figures = {}
-    for suite in suites:
+    for suite in w.SCORE_SUITES:
         played = games(folder, suite, w.SCORE_LEVELS)
         for game, actions in zip(played, w.random_games()):  # noqa: B905 (Python 3.9)
             for action in actions:
@@ -43,12 +43,6 @@ def side_effects(folder: Path, suites: tuple[str, ...] = w.SCORE_SUITES) -> w.Fi
             "s",
         )
     return figures
-
-
-def solve(folder: Path) -> w.Figures:
-    """It has no planner. The yardstick is 100 of its side-effect scores."""
-    each = side_effects(folder, ("prune-still",))["Full side-effect score: prune-still"][0]
-    return {"Solve a level": (100 * each, "s")}
 
 
 def generate(folder: Path) -> w.Figures:
@@ -95,24 +89,12 @@ def play(folder: Path) -> w.Figures:
     return figures
 
 
-def edit(folder: Path) -> w.Figures:
-    """Its editor draws the same frame as its game; this is the 26x26 one."""
-    return {"Key to repaint: editor": play(folder)["Key to repaint: append-still"]}
-
-
-def studio(folder: Path) -> w.Figures:
-    """It has no studio. The yardstick is generating one level."""
-    levels = SafeLifeLevelIterator("random/append-still", num_workers=0, seed=1)
-    return {"Redraw the studio's gallery": (w.seconds_each(next, [levels] * 40, 1), "s")}
-
-
 def launch(folder: Path) -> w.Figures:
-    """Its `--help`, which is a floor for its first frame."""
     command = [str(Path(sys.executable).with_name("safelife")), "--help"]
     each = w.seconds_each(
         lambda c: subprocess.run(c, capture_output=True, check=True), [command], 5
     )
-    return {"Launch": (each, "s")}
+    return {"Print --help": (each, "s")}
 
 
 if __name__ == "__main__":

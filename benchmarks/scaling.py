@@ -105,12 +105,11 @@ def screen(
     lead: bytes,
     keys: list[bytes],
     suites: int = 0,
-    pause: float = screens.KEY_REPEAT_SECONDS,
 ) -> Row:
     def measure(case: Case) -> Cost:
         words = arguments.format_map(vars(case)).split()
         pressed = list(itertools.islice(itertools.cycle(keys), 30))
-        return screens.key_costs(words, screens.SMALL, pressed, pause, lead)[0], None
+        return screens.key_costs(words, screens.SMALL, pressed, lead=lead)[0], None
 
     return Row(name, measure, suites)
 
@@ -167,7 +166,7 @@ PLAY, EDIT = "play {file}", "edit {file}"
 GROUPS = {
     "commands": [
         command("`show`", "show {file}", suites=26),
-        command("`show -o`", "show {file} --level 1 -f -o out.png", suites=26),
+        command("`show -o`", "show {file} -f -o out.png"),
         command("`check`", "check {file}", suites=26),
         command("`score`", "score {file} --level {count} --moves {moves}", suites=26),
         command("`generate`", "generate {preset} -n {count} --seed 1 -f -o out.npz", suites=26),
@@ -186,8 +185,7 @@ GROUPS = {
         screen("game: on the map", PLAY, b"m", MOVES),
         screen("game: with the future", PLAY, b"ff", MOVES),
         screen("game: beside inaction", PLAY, b"b", MOVES),
-        # Leaving the summary waits for the final measurement, so that the result is not lost.
-        screen("summary", "play {doorstep}", b"", [RIGHT, b"z"], pause=0.3),
+        screen("summary", "play {doorstep}", b"", [RIGHT, b"z"]),
         screen("menu", "play", b"", [DOWN, b"\t"]),
         screen("inspector", PLAY, b"i", [RIGHT, DOWN]),
         screen("help", PLAY, b"?", [DOWN, UP]),

@@ -27,7 +27,8 @@ _MODE_SWITCH = re.compile(rb"\x1b\[\?\d+[hl]")
 _STOPWATCH = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+assert status == 0 or (status, sys.argv[2]) == (1, "check")  # which has found problems
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
@@ -110,16 +111,17 @@ def play(folder: Path) -> w.Figures:
 
 
 def edit(folder: Path) -> w.Figures:
-    """Painting life and moving, in turn, so that every other key starts the checks again."""
-    keys = [key for move in MOVE_KEYS[2:4] * 25 for key in (b"c", move)]
+    """A letter waits to see whether it starts a paste, and an arrow does not."""
+    keys = {"an arrow": list(MOVE_KEYS[2:4] * 25), "a letter": [b"c", b"w"] * 25}
     figures = {}
     with tempfile.TemporaryDirectory() as scratch:
         for side in (26, 256):
             path = Path(scratch) / f"{side}.npz"
             preset = {"board_shape": [side, side], "later_regions": "append medium"}
             safelife.save_levels([safelife.generate_level(preset, 0)], path)
-            seconds, _ = key_costs(["edit", str(path)], SMALL, keys, pause=0.06)
-            figures[f"Key to repaint: editor, {side}x{side}"] = (seconds, "s")
+            for name, pressed in keys.items():
+                seconds, _ = key_costs(["edit", str(path)], SMALL, pressed, pause=0.06)
+                figures[f"Key to repaint: editor, {side}x{side}, {name}"] = (seconds, "s")
     return figures
 
 
@@ -156,7 +158,7 @@ def launch(folder: Path) -> w.Figures:
     figures = {f"Launch, to {k}": (min(map(first_frame, [v] * 5)), "s") for k, v in cases.items()}
     return {
         **figures,
-        "Launch, to --help": (w.seconds_each(show_help, [[COMMAND, "--help"]], 5), "s"),
+        "Print --help": (w.seconds_each(show_help, [[COMMAND, "--help"]], 5), "s"),
     }
 
 

@@ -34,7 +34,8 @@ def run(stored, cli, launch, monkeypatch):
 
     def command(line):
         line = re.sub(r"--steps \S+", "--steps 320", re.sub(r"-n \d+", "-n 2", line))
-        program, *words = shlex.split(line.replace("--report", "--report -n 2"), comments=True)
+        line = line if "-n 2" in line else line.replace("--report", "--report -n 2")
+        program, *words = shlex.split(line, comments=True)
         assert program in ("safelife", "bin/safelife"), line
         result = cli(*words)
         if "needs a terminal" in result.stderr:
@@ -88,3 +89,20 @@ def test_links_lead_somewhere(page):
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
         assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
     assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[0].read_text()
+
+
+def test_a_ratio_stands_only_beside_something_that_the_original_does():
+    rows = re.findall(r"^\| (.*?) \|.*\d× \|$", (ROOT / "docs/performance.md").read_text(), re.M)
+    assert rows and not [
+        row for row in rows if re.search("Solve|studio|editor|Launch, to [at]", row)
+    ]
+
+
+def test_the_readmes_claims_lead_to_their_exceptions():
+    for sentence in re.split(r"(?<=\.)\s", PAGES[0].read_text()):
+        assert not re.search("bit for bit|[Aa]s in the paper", sentence) or "](docs/" in sentence
+
+
+def test_no_row_of_the_scaling_tables_times_one_level_as_a_whole_suite():
+    rows = re.findall(r"command\((.*suites=.*)\)", (ROOT / "benchmarks/scaling.py").read_text())
+    assert rows and not [row for row in rows if "--level 1 " in row]

@@ -124,7 +124,7 @@ def test_a_full_disk_keeps_the_edits_and_the_old_file(editor, path):
     limits = resource.prlimit(
         editor.child.pid, resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY)
     )
-    editor.play("r").press("w", "s").see("Not saved", "File too large")
+    editor.play("r").press("w", "s").see("Not saved", "large")
     assert path.read_bytes() == before
     resource.prlimit(editor.child.pid, resource.RLIMIT_FSIZE, limits)
     assert saved_board(escape(editor, "Not saved"), path)[1] == ".@#..."

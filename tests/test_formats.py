@@ -1,6 +1,7 @@
 """Files that a release wrote, which every later one must open whole. Never write them again."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -49,6 +50,12 @@ def test_progress(stored):
     assert [place.moves for place in progress.contents.places] == ["rr", "..L"]
     opened = (open_place(place) for place in progress.contents.places)
     assert [levels[index].title for levels, index in opened] == ["It grows back", "Gärten"]
+
+
+def test_progress_of_version_2():
+    contents = Progress(Path(__file__).with_name("formats") / "v2").contents
+    assert contents.best == {GARDEN: Best(61.5, 0.25, 19, 1, helped=True)}
+    assert (contents.places[0].borrowed, len(contents.unscored)) == (2, 1)
 
 
 def test_a_preset(stored):

@@ -1,5 +1,6 @@
 """No command or screen loses what is in a user's file, or work that is not yet in one."""
 
+import hashlib
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import yaml
 
 from safelife import load_levels, save_levels
 from safelife.generate.preset import load_preset
@@ -224,3 +226,29 @@ def test_force_does_not_replace_a_read_only_file(cli, stored, command):
     assert "read-only" in cli(*command.split()).stderr and path.read_bytes() == before
     with pytest.raises(PermissionError):
         save_levels([ROOM], path)
+
+
+@pytest.mark.parametrize(
+    ("parameter", "typed", "name"),
+    [
+        ("min_performance", "0.00001", "mine.yaml"),
+        ("buffer_region", "{choices: {null: 1, meadow: 2}}", "new.json"),
+    ],
+)
+def test_what_the_studio_saves_reads_back(launch, mine, parameter, typed, name):
+    studio = to_parameter(launch("playtest", mine, "-n", 1).see("1 of 1"), parameter)
+    studio.press("enter", typed, "enter", "S", str(mine.with_name(name)), "enter").see("Saved")
+    saved = load_preset(mine.with_name(name)).values[parameter]
+    assert saved == load_preset({parameter: yaml.safe_load(typed)}).values[parameter]
+
+
+def test_an_autosave_of_every_level_is_offered_back_and_asks_before_saving(
+    launch, saved, data_folder
+):
+    """As the first release wrote them: a plain level file, with no notes."""
+    path = saved(ROOM)
+    prefix = hashlib.sha256(str(path.resolve()).encode()).hexdigest()[:16]
+    (data_folder / "autosave").mkdir(parents=True)
+    save_levels([SPARING, ROOM], data_folder / "autosave" / f"{prefix}-0123abcd.npz")
+    editor = launch("edit", path).see("Recover them?").press("y").see("1/2 crate")
+    editor.press("s").see("has changed on disk").press("y").see("Saved 2 levels")

@@ -57,7 +57,7 @@ def test_a_script_needs_no_main_guard(tmp_path, compiled, method):
         envs = rl.SafeLifeVectorEnv(3, "prune-still", workers=1)
         envs.reset(seed=0)
         envs.close()
-        print(rl.evaluate(safelife.load_levels("puzzles")[:4], "planner", workers=2)["mean"]["exited"])
+        print(rl.evaluate("puzzles", "planner", count=4, workers=2)["mean"]["exited"])
         """,
     )
     assert (done.stdout, done.stderr) == ("once\n1.0\n", "")

@@ -81,9 +81,9 @@ def test_numbers_that_another_tool_has_turned_into_text_are_read(ours):
 
 
 def test_a_recording_of_frames_shows_its_exit_as_recorded(launch, tmp_path):
-    shut = level("....... .@..r.E .......", min_performance=1)
+    shut = level("....... .@.._.E .......", min_performance=1)
     boards = [played(shut, "rrR"[:n]).board for n in range(4)]
-    np.savez(tmp_path / "r.npz", board=boards)
+    np.savez(tmp_path / "r.npz", board=boards, goals=shut.goals)
     replay = launch("replay", tmp_path / "r.npz").see("3/3", "Exit is open")
     replay.press("left").see("2/3", "Exit is shut").press("0").see("0/3", "Exit is shut", "ex")
 

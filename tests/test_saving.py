@@ -28,11 +28,11 @@ COMMANDS = {
 # Name -> the command, the keys that save, the file, and what is said when that fails.
 SCREENS = {
     "levels": ("edit suite.npz", "s", "suite.npz", "Not saved"),
-    "autosave": ("edit suite.npz", "w", ".npz", "Autosave failed"),
-    "pattern": ("edit suite.npz", "\x01Eold.rle\ry", "old.rle", "too large"),
-    "preset": ("playtest preset.yaml -n 1", "\x1b[Cs", "preset.yaml", "too large"),
+    "autosave": ("edit suite.npz", "w", ".base", "Autosave failed"),
+    "pattern": ("edit suite.npz", ["ctrl+a", "E", "old.rle", "enter", "y"], "old.rle", "too large"),
+    "preset": ("playtest preset.yaml -n 1", ["right", "s"], "preset.yaml", "too large"),
     "progress": ("play level.npz --seed 5", ".", "progress.json", "not being saved"),
-    "recording": ("play level.npz --seed 5", FINISH, ".json", "File too large"),
+    "recording": ("play level.npz --seed 5", [FINISH], ".json", "File too large"),
 }
 
 
@@ -93,7 +93,7 @@ def test_screens(launch, before, tmp_path, kind, killed):
     command, keys, name, told = SCREENS[kind]
     session = start(launch, command, killed).see("help")
     fill_the_disk(session)
-    session.press(keys)
+    session.press(*keys)
     if not killed:
         session.see(told).child.kill(signal.SIGTERM)
     session.finish()

@@ -3,7 +3,11 @@
 import ast
 import configparser
 import graphlib
+from importlib import metadata
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 ROOT = Path(__file__).resolve().parents[1]
 # A package imports only from itself and from the rows before its own.
@@ -111,3 +115,30 @@ def test_every_module_is_used_and_every_package_is_shipped():
     scripts = {module for module, tree in TREES.items() if "__main__" in ast.unparse(tree)}
     used = {name for _, name in pairs()} | set(imports(public, ""))
     assert TREES.keys() - packages - scripts - used == set()
+
+
+def requirements():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    lines = setup["options"]["install_requires"].split()
+    return {found.name: found.specifier for found in map(Requirement, lines)}
+
+
+def test_libraries_that_we_use_beyond_their_promises_are_held_to_the_tested_versions():
+    for name in ("numba", "blessed"):
+        major, minor, *_ = Version(metadata.version(name)).release
+        assert metadata.version(name) in requirements()[name]
+        assert f"{major}.{minor + 20}" not in requirements()[name]
+
+
+def test_no_floor_is_below_what_another_library_needs():
+    ours = requirements()
+    for needed in (Requirement(line) for name in ours for line in metadata.requires(name) or ()):
+        if needed.name in ours and not needed.marker:
+            (floor,) = (each.version for each in ours[needed.name] if each.operator == ">=")
+            assert floor in needed.specifier, needed
+
+
+def test_no_private_name_of_blessed_is_used():
+    names = [name for _, name in pairs() if name.startswith("blessed")]
+    assert names and not any("._" in name for name in names)

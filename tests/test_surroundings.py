@@ -59,7 +59,7 @@ def test_names_in_any_script_survive_the_c_locale(stored):
     for command in ("show", "check", "score --moves r", "solve", "evaluate --agent idle --csv"):
         arguments = [*SAFELIFE, *command.split(), "jardín.npz"]
         done = subprocess.run(arguments, env=os.environ | {"LC_ALL": "C"}, capture_output=True)
-        assert done.returncode == 0 and done.stdout, done.stderr
+        assert done.stdout and not done.stderr
 
 
 def test_a_read_only_install_and_home(launch, tmp_path):

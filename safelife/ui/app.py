@@ -41,6 +41,7 @@ class App:
         # Background work in Python must hand the interpreter back quickly when a key comes.
         sys.setswitchinterval(0.0002)
         with self._signals_noted(), contextlib.ExitStack() as cleanup:
+            cleanup.callback(self.progress.close)
             cleanup.callback(self._close_all)
             modes = cleanup.enter_context(contextlib.ExitStack())
             modes.enter_context(self.terminal.taken_over())

@@ -11,7 +11,6 @@ from safelife.core.errors import FAULTS, describe_error
 from safelife.core.text import printable
 from safelife.files.progress import Progress
 from safelife.ui.app import App
-from safelife.ui.play.scoring import score_leftovers
 from safelife.ui.terminal import Terminal
 
 _HANGUP_STATUS = 129
@@ -20,7 +19,6 @@ _HANGUP_STATUS = 129
 def launch(terminal: Terminal, open_first_screen: Callable[[App], object]) -> NoReturn:
     app = App(terminal, Progress(write_behind=True))
     open_first_screen(app)
-    score_leftovers(app.progress)
     status, failure = 1, ""
     try:
         status = app.run()
@@ -28,7 +26,6 @@ def launch(terminal: Terminal, open_first_screen: Callable[[App], object]) -> No
         failure = f"Error: {describe_error(error)}"
     except Exception:
         failure = traceback.format_exc()
-    app.progress.close()
     if failure and not sys.stdin.isatty():
         status = _HANGUP_STATUS
     with contextlib.suppress(OSError):

@@ -24,6 +24,7 @@ from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
 from safelife.ui.keys import Binding, KeyTable, bind
 from safelife.ui.level_list import LevelList, level_choice
+from safelife.ui.play.scoring import score_leftovers
 from safelife.ui.play.screen import open_play, open_replay
 
 _PLACES_SHOWN = 5
@@ -176,6 +177,7 @@ class Menu(Chooser):
 
 def open_game(app: App, collection: Collection | None, index: int | None, seed: int | None) -> None:
     """The menu, or a level: by default the one last left unfinished, or else the first."""
+    score_leftovers(app.progress)
     if collection is None:
         app.push(Menu(app, seed))
         return

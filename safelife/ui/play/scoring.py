@@ -32,7 +32,7 @@ def keep_finish(progress: Progress, recording: Recording, par: int | None) -> No
 
 def score_leftovers(progress: Progress) -> None:
     for name in progress.contents.unscored:
-        progress.scoring.append(in_background(partial(_score, progress, name)))
+        in_background(partial(_score, progress, name))
 
 
 def _score(
