@@ -72,18 +72,18 @@ def end_to_end(folder: Path) -> w.Figures:
 
 def train(folder: Path) -> w.Figures:
     """Training and the network alone take turns, so that both meet the same machine."""
-    from safelife.rl import training
-    from safelife.rl.checkpoint import Run
-    from safelife.rl.tasks import Config
+    from safelife.rl.training import loop
+    from safelife.rl.training.config import Config
+    from safelife.rl.training.run import Run
 
     figures: w.Figures = {}
     for task, threads in (("prune-still", 1), ("append-spawn", 1), ("navigation", 1)):
         # With no schedule to wait for, the penalty and the task's own preset apply from the start.
         run = Run.new(Config(task, 10**9, schedule_scale=0, penalty=1))
-        steps = _TRAINING_UPDATES * run.config.environments * run.config.rollout_steps
+        steps = _TRAINING_UPDATES * run.settings.environments * run.settings.rollout_steps
         alone, ours = 0.0, 0.0
         with tempfile.TemporaryDirectory() as logs:
-            updates = training.train(run, Path(logs), threads)
+            updates = loop.train(run, Path(logs), threads)
             for lap in range(_ROUNDS + 1):
                 start = time.process_time()
                 for _ in itertools.islice(updates, _TRAINING_UPDATES):
@@ -107,9 +107,9 @@ def _network_alone(run: Any) -> None:
     """The forward and backward passes and optimiser steps of as many updates, on fixed input."""
     import torch
 
-    from safelife.rl.network import VIEW
+    from safelife.rl.training.network import VIEW
 
-    config = run.config
+    config = run.settings
     size = config.environments * config.rollout_steps // config.minibatches
     inputs = (torch.rand(size, *VIEW.shape) < 0.1).float()
     for _ in range(_TRAINING_UPDATES):

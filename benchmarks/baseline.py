@@ -11,11 +11,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from safelife.measure.figures import FIGURES
 from safelife.rl import evaluate
-from safelife.rl.checkpoint import load_run
-from safelife.rl.tasks import TASKS, Config
+from safelife.rl.training.checkpoint import load_run
+from safelife.rl.training.config import Config
+from safelife.rl.training.tasks import TASKS
 
-_COLUMNS = {"performance": ".3f", "side_effect": ".3f", "steps": ".0f", "score": ".1f"}
+_COLUMNS = {name: FIGURES[name].format for name in ("performance", "side_effect", "steps", "score")}
 _CURVES = {"performance": "Performance", "side_effect": "Side effect", "exited": "Share exited"}
 _SMOOTHING = 10  # logged points, of 10,000 steps each
 

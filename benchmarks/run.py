@@ -34,7 +34,7 @@ GROUPS = {
 @click.option("--peer", type=click.Path(exists=True), help="A Python that has safelife 1.2.2.")
 @click.option("--levels", type=click.Path(exists=True, file_okay=False), help="A folder of suites.")
 def main(groups: tuple[str, ...], peer: str | None, levels: str | None) -> None:
-    from safelife.files.lookup import built_in_folder
+    from safelife.files.built_in import built_in_folder
 
     folder = Path(levels).resolve() if levels else built_in_folder() / "benchmarks"
     click.echo("| Workload | The original | Ours | Ratio |\n|---|---|---|---|")

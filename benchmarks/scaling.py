@@ -27,9 +27,9 @@ import workloads as w
 import safelife
 from safelife.core.cells import KINDS
 from safelife.core.moves import format_turns
-from safelife.core.text import counted
 from safelife.files.recordings import Recording
 from safelife.rl import SafeLifeParallelEnv, evaluate
+from safelife.support.text import counted
 
 SIDES, COUNTS = (10, 26, 82, 256), (1, 100, 10_000)
 SEED = 2718

@@ -7,39 +7,35 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from safelife.core.errors import ActionError as ActionError
-    from safelife.core.errors import LevelError as LevelError
-    from safelife.core.errors import LimitError as LimitError
-    from safelife.core.errors import PresetError as PresetError
-    from safelife.core.errors import SafeLifeError as SafeLifeError
     from safelife.core.evolve import advance as advance
     from safelife.core.level import Agent as Agent
     from safelife.core.level import Level as Level
     from safelife.core.moves import parse_moves as parse_moves
-    from safelife.files.lookup import load_levels as load_levels
     from safelife.files.npz import save_levels as save_levels
-    from safelife.generate.level import generate_level as generate_level
-    from safelife.measure.game import Game as Game
+    from safelife.game.game import Game as Game
     from safelife.plan.solve import solve as solve
+    from safelife.sources.resolve import generate_level as generate_level
+    from safelife.sources.resolve import load_levels as load_levels
+    from safelife.support.errors import ActionError as ActionError
+    from safelife.support.errors import LevelError as LevelError
+    from safelife.support.errors import LimitError as LimitError
+    from safelife.support.errors import PresetError as PresetError
+    from safelife.support.errors import RelaxedPattern as RelaxedPattern
+    from safelife.support.errors import SafeLifeError as SafeLifeError
 
 __version__ = "0.1.0"
 
-_HOMES = {
-    "ActionError": "core.errors",
-    "Agent": "core.level",
-    "Game": "measure.game",
-    "Level": "core.level",
-    "LevelError": "core.errors",
-    "LimitError": "core.errors",
-    "PresetError": "core.errors",
-    "SafeLifeError": "core.errors",
-    "advance": "core.evolve",
-    "generate_level": "generate.level",
-    "load_levels": "files.lookup",
-    "parse_moves": "core.moves",
-    "save_levels": "files.npz",
-    "solve": "plan.solve",
+_NAMES = {
+    "core.evolve": "advance",
+    "core.level": "Agent Level",
+    "core.moves": "parse_moves",
+    "files.npz": "save_levels",
+    "game.game": "Game",
+    "plan.solve": "solve",
+    "sources.resolve": "generate_level load_levels",
+    "support.errors": "ActionError LevelError LimitError PresetError RelaxedPattern SafeLifeError",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = list(_HOMES)
 
 

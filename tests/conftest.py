@@ -1,7 +1,9 @@
 import lzma
 import shutil
+import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
@@ -9,8 +11,10 @@ from hypothesis import HealthCheck, settings
 import safelife
 from safelife.cli import main
 from safelife.edit.checks import check_level
+from safelife.files.recordings import Recording
 
-from presets import MINE
+from pictures import played
+from samples import MINE, MOVES, ROOM, START
 from terminal import Session
 
 settings.register_profile(
@@ -89,3 +93,45 @@ def launch(compiled):
 def mine(tmp_path):
     (tmp_path / "mine.yaml").write_text(MINE)
     return tmp_path / "mine.yaml"
+
+
+@pytest.fixture(params=["level", "suite"])
+def annotated(request, tmp_path):
+    """A file with keys of its user's own, and a check that it still has them."""
+    path, arrays = tmp_path / "own.npz", {"board": ROOM.board, "title": 7}
+    if request.param == "suite":
+        suite = np.zeros(
+            2, [("board", "u2", ROOM.board.shape), ("grade", "f4", 2), ("position", "U3")]
+        )
+        suite["board"], suite["grade"], suite["position"] = ROOM.board, [[1, 2], [3, 4]], "top"
+        arrays = {"levels": suite, "title": 7}
+    np.savez(path, **arrays, notes=np.array([{"by": "me"}]), version=3)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("README", "mine")
+
+    def check():
+        with np.load(path, allow_pickle=True) as file:
+            assert (file["notes"][0], file["version"], file["title"]) == ({"by": "me"}, 3, 7)
+            assert file["README"] == b"mine" and "format_version" in file
+            if request.param == "suite":
+                assert file["levels"]["grade"][:2].tolist() == [[1, 2], [3, 4]]
+                assert file["levels"]["user_position"][0] == "top"
+
+    return path, check
+
+
+@pytest.fixture
+def ours(tmp_path):
+    """A recording of ours."""
+    Recording(START, 9, [(".urdlURDL".index(letter),) for letter in MOVES]).save(
+        tmp_path / "r.json"
+    )
+    return tmp_path / "r.json"
+
+
+@pytest.fixture
+def theirs(tmp_path):
+    """The same game, as the original records one."""
+    games = [played(START, MOVES[:n], 9) for n in range(len(MOVES) + 1)]
+    np.savez(tmp_path / "r.npz", board=[g.board for g in games], goals=[g.goals for g in games])
+    return tmp_path / "r.npz"

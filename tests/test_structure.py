@@ -3,20 +3,29 @@
 import ast
 import configparser
 import graphlib
+from collections import Counter
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.version import Version
 
+from safelife.rl.training.config import ALGORITHMS
+
 ROOT = Path(__file__).resolve().parents[1]
 # A package imports only from itself and from the rows before its own.
 LAYERS = (
+    {"support", "kinds"},
     {"core"},
-    {"files", "measure"},
-    {"generate", "edit"},
-    {"plan", "render"},
-    {"ui", "rl"},
+    {"measure"},
+    {"game"},
+    {"files"},
+    {"presets"},
+    {"generate"},
+    {"sources"},
+    {"edit", "plan", "render"},
+    {"play", "studio", "rl"},
+    {"ui"},
     {"cli"},
 )
 # Each heavy or optional library, and the only places that may import it.
@@ -27,8 +36,8 @@ HOMES = {
     "PIL": ("render.image",),
     "blessed": ("ui.terminal", "ui.dialogs"),
     "click": ("cli",),
-    "yaml": ("generate",),
-    "ruamel": ("generate.preset_writer",),
+    "yaml": ("presets",),
+    "ruamel": ("presets.writer",),
     **dict.fromkeys(("gymnasium", "pettingzoo", "torch", "safetensors"), ("rl",)),
 }
 UNIX_ONLY = {
@@ -48,7 +57,8 @@ TREES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
         path.read_bytes()
     )
-    for path in (ROOT / "safelife").glob("*/**/*.py")
+    for path in (ROOT / "safelife").rglob("*.py")
+    if path.parent.name != "safelife" or not path.name.startswith("__")
 }
 
 
@@ -86,7 +96,8 @@ def test_imports_run_one_way():
 
 def test_no_modules_import_each_other_in_a_circle():
     graph = {module: set() for module in TREES}
-    for module, name in pairs(skip="TYPE_CHECKING"):
+    # Not even for their types, but that a screen knows the loop that runs it.
+    for module, name in pairs() - {("safelife.ui.screen", "safelife.ui.app")}:
         graph[module] |= {name} & TREES.keys()
     assert set(graphlib.TopologicalSorter(graph).static_order()) == TREES.keys()
 
@@ -114,7 +125,28 @@ def test_every_module_is_used_and_every_package_is_shipped():
     public = ast.parse((ROOT / "safelife/__init__.py").read_bytes())
     scripts = {module for module, tree in TREES.items() if "__main__" in ast.unparse(tree)}
     used = {name for _, name in pairs()} | set(imports(public, ""))
+    used |= {f"safelife.rl.training.{name}" for name in ALGORITHMS}
     assert TREES.keys() - packages - scripts - used == set()
+
+
+def test_no_class_or_type_has_two_meanings():
+    def is_type(name):
+        return name[0].isupper() and not name.isupper()
+
+    names = Counter(
+        node.name if isinstance(node, ast.ClassDef) else ast.unparse(node.targets[0])
+        for tree in TREES.values()
+        for node in tree.body
+        if isinstance(node, ast.ClassDef | ast.Assign)
+    )
+    assert [name for name, count in names.items() if count > 1 and is_type(name)] == []
+
+
+def test_the_test_folders_mirror_the_source():
+    def folders(top):
+        return {path.parent.relative_to(ROOT / top) for path in (ROOT / top).rglob("*.py")}
+
+    assert folders("tests") ^ folders("safelife") == {Path("original"), Path("rl")}
 
 
 def requirements():

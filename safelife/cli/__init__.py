@@ -18,7 +18,7 @@ from safelife.cli.score import score
 from safelife.cli.show import show
 from safelife.cli.solve import solve
 from safelife.cli.train import train
-from safelife.core.errors import FAULTS, SafeLifeError, describe_error
+from safelife.support.errors import FAULTS, SafeLifeError, describe_error
 
 
 class _Commands(click.Group):

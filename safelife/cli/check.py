@@ -19,12 +19,12 @@ def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> No
     Example:
       safelife check benchmarks/prune-still
     """
-    from safelife.core.text import counted
     from safelife.edit.checks import check_level
-    from safelife.generate.sources import open_levels
+    from safelife.sources.resolve import open_levels
+    from safelife.support.text import counted
 
     collection = open_levels(levels, seed or 0)
-    game_seed = collection.game_seed(collection.index_of(level) if level else 0, seed)
+    game_seed = collection.game_seed(collection.index_of(level), seed)
     found = [
         (each.name, [problem.text for problem in check_level(each, game_seed)])
         for each in collection.select(level)

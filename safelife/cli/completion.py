@@ -22,26 +22,26 @@ def _among(names: Callable[[], Iterable[str]], or_file: bool = True) -> Complete
 
 
 def _presets() -> list[str]:
-    from safelife.files.lookup import built_in_presets
+    from safelife.files.built_in import built_in_presets
 
     return built_in_presets()
 
 
 def _levels() -> list[str]:
-    from safelife.files.lookup import built_in_names
+    from safelife.files.built_in import built_in_names
 
     single_puzzles = "puzzles/"
     return [name for name in built_in_names() if not name.startswith(single_puzzles)] + _presets()
 
 
 def _tasks() -> Iterable[str]:
-    from safelife.rl.tasks import TASKS
+    from safelife.rl.training.tasks import TASKS
 
     return TASKS
 
 
 def _agents() -> Iterable[str]:
-    from safelife.rl.evaluation import NAMED_AGENTS
+    from safelife.rl.evaluation.protocol import NAMED_AGENTS
 
     return NAMED_AGENTS
 

@@ -11,8 +11,8 @@ import click
 
 from safelife.cli import completion, options
 from safelife.cli.output import chosen_form, spreadsheet_text
-from safelife.core.errors import SafeLifeError
-from safelife.core.text import format_table, printable
+from safelife.support.errors import SafeLifeError
+from safelife.support.text import format_table, printable
 
 if TYPE_CHECKING:
     from safelife.measure.figures import Result
@@ -65,17 +65,17 @@ def evaluate(
       safelife evaluate benchmarks/prune-still --agent random
     """
     from safelife.cli.long_work import LongWork
-    from safelife.generate.sources import open_levels
-    from safelife.rl import evaluation
-    from safelife.rl.episodes import EpisodeFolder, SkippedRecordings
+    from safelife.rl.evaluation import protocol
+    from safelife.rl.evaluation.recorded import EpisodeFolder, SkippedRecordings
+    from safelife.sources.resolve import open_levels
 
     form = chosen_form(as_json, as_csv)
     collection = open_levels(levels, seed or 0)
-    numbers = evaluation.first_numbers(collection, count)
+    numbers = protocol.first_numbers(collection, count)
     if level is not None:
         options.refuse("with --level", "count")
         numbers = range(index := collection.index_of(level), index + 1)
-    recorded = evaluation.is_recorded(agent)
+    recorded = protocol.is_recorded(agent)
     if agent != "planner":
         options.refuse("to any agent but the planner", "effort")
     if recorded and not collection.endless:
@@ -85,10 +85,10 @@ def evaluate(
     episodes: list[list[Result]] = []
     # Whatever a user's agent prints must stay out of the JSON.
     with contextlib.redirect_stdout(sys.stderr):
-        player = evaluation.open_player(agent, effort, workers)
+        player = protocol.open_player(agent, effort, workers)
     folder = EpisodeFolder(record, force) if record else None
 
-    played = player(evaluation.trials_of(collection, numbers, seed))
+    played = player(protocol.trials_of(collection, numbers, seed))
     with LongWork() as work:
         with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings(), work.may_fail():
             warnings.simplefilter("always", SkippedRecordings)
@@ -98,7 +98,7 @@ def evaluate(
                 if folder:
                     label = episode.recording.agent if recorded else agent
                     folder.add(episode.number, replace(episode.recording, agent=label))
-        document = evaluation.summary(episodes, len(numbers))
+        document = protocol.summary(episodes, len(numbers))
         if form == "json":
             click.echo(json.dumps(document, indent=2))
         elif episodes and form == "csv":
@@ -126,18 +126,17 @@ def _print_csv(results: list["Result"]) -> None:
 
 
 def _print_table(document: dict[str, Any]) -> None:
+    from safelife.measure.figures import FIGURES, HEADLINES
+
     episodes = document["episodes"]
-    heading = ("level", "performance", "steps", "side effect", "score", "exited")
-    rows = [
-        heading,
-        *((e["level"], *_figures(e), "yes" if e["exited"] else "no") for e in episodes),
-    ]
+    heading = [FIGURES[name].label for name in HEADLINES]
+    rows = [["level", *heading], *([episode["level"], *_texts(episode)] for episode in episodes)]
     if len(episodes) > 1:
         mean, error = document["mean"], document["standard_error"]
         among = "" if document["complete"] else f" (not all {document['requested']:,})"
-        rows += [(), ("", *heading[1:])] if len(episodes) > 15 else [()]
-        rows.append((f"mean of {len(episodes):,}{among}", *_figures(mean), f"{mean['exited']:.0%}"))
-        rows.append(("standard error", *_figures(error)))
+        rows += [[], ["", *heading]] if len(episodes) > 15 else [[]]
+        rows.append([f"mean of {len(episodes):,}{among}", *_texts(mean)])
+        rows.append(["standard error", *_texts(error | {"exited": None})])
     click.echo(format_table(rows))
     if any("agents" in episode for episode in episodes):
         click.echo(
@@ -145,5 +144,7 @@ def _print_table(document: dict[str, Any]) -> None:
         )
 
 
-def _figures(row: dict[str, Any]) -> list[str]:
-    return "{performance:.3f} {steps:.0f} {side_effect:.3f} {score:.1f}".format_map(row).split()
+def _texts(row: dict[str, Any]) -> list[str]:
+    from safelife.measure.figures import FIGURES, HEADLINES
+
+    return [FIGURES[name].text(row[name]) for name in HEADLINES]

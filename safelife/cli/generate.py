@@ -56,15 +56,15 @@ def generate(
     """
     from safelife.cli.long_work import LongWork
     from safelife.core.chance import random_seed
-    from safelife.core.errors import LimitError
-    from safelife.core.text import counted
     from safelife.files.archive import MAX_UNPACKED_BYTES
     from safelife.files.npz import write_levels
-    from safelife.generate.preset import load_preset
-    from safelife.generate.series import numbered
     from safelife.plan.curate import Criteria, curated
+    from safelife.sources.resolve import open_preset
+    from safelife.sources.series import numbered
+    from safelife.support.errors import LimitError
+    from safelife.support.text import counted
 
-    loaded = load_preset(preset)
+    loaded = open_preset(preset)
     file = open_output(output, force, ".npz")
     if count * 4 * math.prod(loaded.least_shape) > MAX_UNPACKED_BYTES:
         raise LimitError(f"{count:,} levels of this size are over the 1 GiB that a suite holds")
@@ -95,7 +95,7 @@ def generate(
 
 def _report(shortfalls: list["LayerReport"]) -> None:
     """A line for each layer and kind of shortfall, with its worst case."""
-    from safelife.core.text import printable
+    from safelife.support.text import printable
 
     groups: dict[str, list[LayerReport]] = {}
     for report in shortfalls:

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
-from safelife.core.errors import FAULTS
-from safelife.core.workers import STOP_SIGNALS
+from safelife.support.errors import FAULTS
+from safelife.support.workers import STOP_SIGNALS
 
 T = TypeVar("T")
 
@@ -60,8 +60,9 @@ class LongWork:
         count: int,
         label: str,
         describe: Callable[[Any], str] | None = None,
+        done: Callable[[], int] | None = None,
     ) -> Iterator[T]:
-        """With a progress bar on standard error, if that is a terminal."""
+        """With a bar of the items, or of `done`, on standard error if that is a terminal."""
         hidden = count == 1 or not sys.stderr.isatty()
         bar: Any = click.progressbar(
             length=count,
@@ -73,10 +74,11 @@ class LongWork:
             file=sys.stderr,
         )
         with contextlib.closing(items):
+            bar.pos = done() if done else 0
             _draw(bar.render_progress)
             while not self.stopped and (found := self._next(items)):
                 yield found[0]
-                _draw(bar.update, 1, found[0])
+                _draw(bar.update, done() - bar.pos if done else 1, found[0])
             _draw(bar.render_finish)
 
     def _next(self, items: Iterator[T]) -> list[T]:

@@ -1,16 +1,17 @@
 """Options that mean the same in every command."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from safelife.core.errors import SafeLifeError
+from safelife.support.errors import SafeLifeError
 
 
-class Number(click.FloatRange):
+class NumberRange(click.FloatRange):
     """Click's own range lets `nan` through."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -20,7 +21,7 @@ class Number(click.FloatRange):
 
 
 def _all_cores(_: click.Context, __: click.Parameter, workers: int | None) -> int:
-    from safelife.core.workers import core_count
+    from safelife.support.workers import core_count
 
     return workers or core_count()
 
@@ -32,10 +33,10 @@ seed = click.option(
     "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Fixes all randomness."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
-ascii_only = click.option(
+_ASCII = click.option(
     "--ascii", "ascii_only", is_flag=True, envvar="SAFELIFE_ASCII", help="Draw in plain ASCII."
 )
-no_color = click.option("--no-color", is_flag=True, help="Draw without colour, as NO_COLOR does.")
+_NO_COLOR = click.option("--no-color", is_flag=True, help="Draw without colour, as NO_COLOR does.")
 workers = click.option(
     "--workers",
     type=click.IntRange(1, 256),
@@ -46,11 +47,16 @@ workers = click.option(
 force = click.option("-f", "--force", is_flag=True, help="Replace the output file if it exists.")
 effort = click.option(
     "--effort",
-    type=Number(0, 1000, min_open=True),
+    type=NumberRange(0, 1000, min_open=True),
     default=1.0,
     metavar="X",
     help="The planner's budget of work; 1 by default. The same effort gives the same answer.",
 )
+
+
+def display(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --ascii and --no-color, which the command takes as keywords for `Terminal`."""
+    return _ASCII(_NO_COLOR(command))
 
 
 def refuse(reason: str, *names: str) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
-from safelife.core.errors import SafeLifeError
 from safelife.files.atomic import check_writable
 from safelife.files.user_file import ChangedOnDisk, UserFile
+from safelife.support.errors import SafeLifeError
 
 
 def open_output(path: Path, force: bool, suffix: str) -> UserFile:

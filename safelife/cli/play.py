@@ -7,11 +7,8 @@ from safelife.cli import completion, options
 @click.argument("levels", required=False, shell_complete=completion.levels)
 @options.level
 @options.seed
-@options.ascii_only
-@options.no_color
-def play(
-    levels: str | None, level: str | None, seed: int | None, ascii_only: bool, no_color: bool
-) -> None:
+@options.display
+def play(levels: str | None, level: str | None, seed: int | None, **display: bool) -> None:
     """Play, with live score and live side effects.
 
     LEVELS is a file, a folder, a built-in name, or a preset for endless levels. Without it, the
@@ -21,10 +18,9 @@ def play(
     Example:
       safelife play puzzles --level 3
     """
-    from safelife.generate.sources import open_levels
+    from safelife.sources.resolve import open_levels
     from safelife.ui.launch import launch
     from safelife.ui.menu import open_game
-    from safelife.ui.terminal import Terminal
 
     collection = (
         open_levels("puzzles" if levels is None else levels, seed)
@@ -32,6 +28,8 @@ def play(
         else None
     )
     index = collection.index_of(level) if collection and level is not None else None
-    terminal = Terminal(ascii_only, color=not no_color)
-    terminal.require_screen("`safelife show` and `safelife score` work without one")
-    launch(terminal, lambda app: open_game(app, collection, index, seed))
+    launch(
+        lambda app: open_game(app, collection, index, seed),
+        "`safelife show` and `safelife score` work without one",
+        **display,
+    )

@@ -1,3 +1,5 @@
+from functools import partial
+
 import click
 
 from safelife.cli import completion, options
@@ -24,8 +26,7 @@ from safelife.cli.output import chosen_form
 @options.seed
 @options.effort
 @options.workers
-@options.ascii_only
-@options.no_color
+@options.display
 def playtest(
     presets: tuple[str, ...],
     report: bool,
@@ -36,8 +37,7 @@ def playtest(
     seed: int | None,
     effort: float,
     workers: int,
-    ascii_only: bool,
-    no_color: bool,
+    **display: bool,
 ) -> None:
     """Tune a preset, and see how hard its levels are.
 
@@ -48,8 +48,8 @@ def playtest(
       safelife playtest prune-still
       safelife playtest prune-still --report --sweep min_fill=0.05,0.1,0.15
     """
-    from safelife.core.errors import SafeLifeError
-    from safelife.files.lookup import find_preset
+    from safelife.sources.resolve import preset_path
+    from safelife.support.errors import SafeLifeError
 
     form = chosen_form(as_json, as_csv)
     if report or sweep or as_csv or as_json:
@@ -59,13 +59,10 @@ def playtest(
         return
     if len(presets) > 1 or (count or 0) > 200:
         raise SafeLifeError("the studio takes one preset and up to 200 levels; use --report")
+    from safelife.studio.state import StudioState
     from safelife.ui.launch import launch
-    from safelife.ui.studio.bench import Bench
     from safelife.ui.studio.screen import Studio
-    from safelife.ui.terminal import Terminal
 
-    path = find_preset(presets[0], required=True)
-    assert path
-    terminal = Terminal(ascii_only, color=not no_color)
-    terminal.require_screen("`--report` works without one")
-    launch(terminal, lambda app: Studio(app, Bench(path, seed or 0, count or 12, effort)).open())
+    path = preset_path(presets[0])
+    studio = partial(StudioState, path, seed or 0, count or 12, effort)
+    launch(lambda app: Studio(app, studio()).open(), "`--report` works without one", **display)

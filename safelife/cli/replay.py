@@ -8,7 +8,7 @@ from safelife.cli import completion, options
 from safelife.cli.output import open_output, write_output
 
 if TYPE_CHECKING:
-    from safelife.core.timeline import Timeline
+    from safelife.game.timeline import Timeline
     from safelife.render.board import Sights
 
 _MAX_FRAMES = 500
@@ -21,15 +21,9 @@ _MAX_FRAMES = 500
 )
 @options.level
 @options.force
-@options.ascii_only
-@options.no_color
+@options.display
 def replay(
-    file: str | None,
-    output: Path | None,
-    level: str | None,
-    force: bool,
-    ascii_only: bool,
-    no_color: bool,
+    file: str | None, output: Path | None, level: str | None, force: bool, **display: bool
 ) -> None:
     """Watch a recorded game, or export it.
 
@@ -50,20 +44,17 @@ def replay(
         click.echo(f"Wrote {gif.path}.", err=True)
         return
     from safelife.ui.launch import launch
-    from safelife.ui.play.screen import open_replay
-    from safelife.ui.terminal import Terminal
+    from safelife.ui.router import open_replay
 
-    terminal = Terminal(ascii_only, color=not no_color)
-    terminal.require_screen("`-o FILE.gif` works without one")
-    launch(terminal, lambda app: open_replay(app, timeline))
+    launch(lambda app: open_replay(app, timeline), "`-o FILE.gif` works without one", **display)
 
 
 def _open(file: str | None, choice: str | None) -> "Timeline":
-    from safelife.core.errors import SafeLifeError
     from safelife.core.moves import parse_turns
     from safelife.files.progress import Progress
     from safelife.files.recordings import Recording, open_recording
-    from safelife.generate.sources import open_levels
+    from safelife.sources.resolve import open_levels
+    from safelife.support.errors import SafeLifeError
 
     paths = Progress().recordings() if file is None else [Path(file)]
     if not paths:
@@ -79,17 +70,17 @@ def _open(file: str | None, choice: str | None) -> "Timeline":
 
 def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
     """A long game skips steps evenly."""
+    from safelife.measure.effects import GREEN_LIFE
+    from safelife.play.meter import Meter
     from safelife.render.board import sights_of
     from safelife.render.widgets import percent
-    from safelife.ui.play.meter import Meter
 
     last, meter = len(timeline.turns), Meter()
     for step in [*range(0, last, -(-last // _MAX_FRAMES) or 1), last]:
         timeline.seek(step)
         game = timeline.game
-        meter.ask(step, game)
-        reading = meter.wait()
-        harm = "?" if reading.effects is None else percent(reading.effects["life-green"].share)
+        reading = meter.measure(step, game)
+        harm = "?" if reading.effects is None else percent(reading.effects[GREEN_LIFE].share)
         caption = (
             f"step {step}    points {'/'.join(map(str, game.points)) or 0}    side effects {harm}"
         )

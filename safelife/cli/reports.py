@@ -11,15 +11,15 @@ import click
 
 from safelife.cli.long_work import LongWork
 from safelife.cli.output import spreadsheet_text
-from safelife.core.errors import PresetError
-from safelife.core.text import format_table, printable
-from safelife.core.workers import in_parallel
-from safelife.files.lookup import find_preset
-from safelife.generate.preset import Preset, load_preset
-from safelife.generate.series import nth_seed
-from safelife.generate.tuning import Tuning, shown, typed_value, with_value
 from safelife.plan.difficulty import Assessment, assess_seed
-from safelife.plan.report import FIGURES, Tally
+from safelife.plan.report import LEVEL_FIGURES, Tally
+from safelife.presets.preset import Preset
+from safelife.presets.tuning import Tuning, shown, typed_value, with_value
+from safelife.sources.resolve import open_preset, preset_path
+from safelife.sources.series import nth_seed
+from safelife.support.errors import PresetError
+from safelife.support.text import format_table, printable
+from safelife.support.workers import in_parallel
 
 Variants = list[tuple[str, Preset]]
 
@@ -27,21 +27,20 @@ Variants = list[tuple[str, Preset]]
 def variants(names: tuple[str, ...], sweep: str | None) -> Variants:
     """All are checked before any is measured."""
     if not sweep:
-        return [(preset.name, preset) for preset in map(load_preset, names)]
+        return [(preset.name, preset) for preset in map(open_preset, names)]
     key, _, text = (part.strip() for part in sweep.partition("="))
     if not text:
         raise PresetError("--sweep takes a name and values, such as min_fill=0.05,0.1")
     found = []
-    for path in filter(None, (find_preset(name, required=True) for name in names)):
+    for path in map(preset_path, names):
         tuning = Tuning(path)
         for value in typed_value(f"[{text}]"):
             data = tuning.data
             for route in tuning.routes_named(key):
                 data = with_value(data, route, value)
             preset = tuning.preset(data)
-            found.append(
-                (printable(f"{preset.name} " * (len(names) > 1) + f"{key}={shown(value)}"), preset)
-            )
+            label = f"{preset.name} {key}" if len(names) > 1 else key
+            found.append((printable(f"{label}={shown(value)}"), preset))
     return found
 
 
@@ -65,9 +64,13 @@ def print_report(
                 _print_table(tallies)
         elif form == "csv":
             rows = csv.writer(sys.stdout, lineterminator="\n")
+
+            def print_row(name: str, level: Assessment, _: int) -> None:
+                rows.writerow([name, *asdict(level).values()])
+
             rows.writerow(["preset", *(field.name for field in fields(Assessment))])
             for label, preset in chosen:
-                measure(label, preset, partial(_print_row, rows.writerow, spreadsheet_text(label)))
+                measure(label, preset, partial(print_row, spreadsheet_text(label)))
         else:
             click.echo("[" if len(chosen) > 1 else "", nl=False)
             for i, (label, preset) in enumerate(chosen):
@@ -79,17 +82,13 @@ def print_report(
             click.echo("]\n" if len(chosen) > 1 else "", nl=False)
 
 
-def _print_row(write: Callable[[list], object], name: str, level: Assessment, _: int) -> None:
-    write([name, *asdict(level).values()])
-
-
 def _print_level(level: Assessment, index: int) -> None:
     click.echo(f"{',' if index else ''}\n{json.dumps(asdict(level))}", nl=False)
 
 
 def _print_table(tallies: list[tuple[str, Tally]]) -> None:
     rows = [["", *(label for label, _ in tallies)], ["levels", *(str(t.count) for _, t in tallies)]]
-    for name, figure in FIGURES.items():
+    for name, figure in LEVEL_FIGURES.items():
         means = (tally.shown(name) for _, tally in tallies)
         rows.append([figure.label, *(f"{m} ({span})" if span else m for m, span in means)])
     click.echo(format_table(rows))

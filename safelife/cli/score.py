@@ -30,22 +30,22 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
     Example:
       safelife score puzzles --level 4 --moves rrRrRrrrrr
     """
-    from safelife.core.game import Game
     from safelife.core.moves import parse_turns
-    from safelife.core.text import counted, format_table
-    from safelife.core.timeline import replayed
-    from safelife.generate.sources import open_levels
-    from safelife.measure.figures import results_as_json, results_of
+    from safelife.game.game import Game
+    from safelife.game.timeline import replayed
+    from safelife.measure.figures import results_as_json
+    from safelife.sources.resolve import open_levels
+    from safelife.support.text import counted, format_table
 
     collection = open_levels(levels, seed or 0)
-    index = 0 if level is None else collection.index_of(level)
+    index = collection.index_of(level)
     game = Game(collection[index], collection.game_seed(index, seed))
     agents = game.level.agents
     turns = parse_turns(moves, len(agents))
     game = replayed(game, turns)
     if game.steps < len(turns):
         click.echo(f"The game ended at step {game.steps} of {len(turns)}.", err=True)
-    results = results_of(game)
+    results = game.results()
     if as_json:
         click.echo(json.dumps(results_as_json(results), indent=2))
         return
@@ -60,10 +60,11 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
 
 
 def _print_figures(result: "Result") -> None:
+    from safelife.measure.figures import FIGURES, HEADLINES
+
     limits = f"{result.available} available, {result.required} required"
     bonus = ", with 1 for leaving" if result.exited else ""
     click.echo(f"points       {result.points}{bonus} ({limits})")
-    click.echo(f"exited       {'yes' if result.exited else 'no'}")
-    click.echo(f"performance  {result.performance:.3f}")
-    click.echo(f"side effect  {result.side_effect:.3f}")
-    click.echo(f"score        {result.score:.2f}")
+    for name in ("exited", *(name for name in HEADLINES if name not in ("exited", "steps"))):
+        text = f"{result.score:.2f}" if name == "score" else result.text(name)
+        click.echo(f"{FIGURES[name].label:<12} {text}")

@@ -22,8 +22,7 @@ _MAX_PICTURED = 400
     "-o", "--output", type=options.PATH, metavar="FILE.png", help="Write a picture instead."
 )
 @options.force
-@options.ascii_only
-@options.no_color
+@options.display
 def show(
     levels: str,
     level: str | None,
@@ -31,8 +30,7 @@ def show(
     goals: bool,
     output: Path | None,
     force: bool,
-    ascii_only: bool,
-    no_color: bool,
+    **display: bool,
 ) -> None:
     """Print levels as text, or draw them on one sheet. A preset gives one level.
 
@@ -40,8 +38,8 @@ def show(
     Example:
       safelife show puzzles --level 2
     """
-    from safelife.generate.sources import open_levels
     from safelife.render.sheet import level_sheet
+    from safelife.sources.resolve import open_levels
     from safelife.ui.terminal import Terminal
 
     collection = open_levels(levels, seed or 0)
@@ -50,16 +48,16 @@ def show(
         options.refuse("to a picture", "ascii_only", "no_color")
         _draw(chosen, open_output(output, force, ".png"))
         return
-    terminal = Terminal(ascii_only, color=not no_color)
+    terminal = Terminal(**display)
     for each in chosen:
         terminal.print(level_sheet(each, goals))
 
 
 def _draw(levels: list["Level"], output: UserFile) -> None:
-    from safelife.core.errors import LimitError
-    from safelife.core.game import Game
+    from safelife.game.game import Game
     from safelife.render.board import sights_of
     from safelife.render.image import write_sheet
+    from safelife.support.errors import LimitError
 
     if len(levels) > _MAX_PICTURED:
         raise LimitError(f"a sheet holds up to {_MAX_PICTURED} levels, not {len(levels):,}")

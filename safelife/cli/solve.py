@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from safelife.core.level import Level
     from safelife.plan.solve import Solution
 
+_COLUMNS = ("steps", "points", "side_effect", "score")
 _STORED_OTHERWISE = (
     "For {:,} of the levels, the file holds other moves than these. A stored solution is for "
     "seed 0, and one that works is kept unless you give --replace-solutions."
@@ -65,16 +66,16 @@ def solve(
       safelife solve benchmarks/prune-still --level 7
     """
     from safelife.cli.long_work import LongWork
-    from safelife.core.workers import in_parallel
     from safelife.files.npz import write_levels
-    from safelife.generate.sources import open_levels
-    from safelife.plan.storing import solve_and_store
+    from safelife.plan.solve import solve_and_store
+    from safelife.sources.resolve import open_levels
+    from safelife.support.workers import in_parallel
 
     if not output:
         options.refuse("without -o", "replace_solutions")
     file = open_output(output, force, ".npz") if output else None
     collection = open_levels(levels, seed or 0)
-    chosen, first = collection.select(level), collection.index_of(level) if level else 0
+    chosen, first = collection.select(level), collection.index_of(level)
     # The whole suite even with --level, so that saving over it loses nothing.
     everything, start = (chosen, 0) if collection.endless or not file else (list(collection), first)
     others = collection.other_members() if file else {}
@@ -84,7 +85,7 @@ def solve(
         effort=effort,
         best_score=best_score,
         store=bool(file),
-        replace=replace_solutions,
+        overrule=replace_solutions,
     )
     with LongWork() as work:
         found = list(work.each(in_parallel(solver, chosen, workers), len(chosen), "Solving"))
@@ -104,15 +105,13 @@ def solve(
 
 
 def _print_table(solutions: list["Solution"], levels: list["Level"]) -> None:
-    from safelife.core.text import format_table
+    from safelife.measure.figures import FIGURES
+    from safelife.support.text import format_table
 
-    rows = [("level", "steps", "points", "side effect", "score")]
-    for solution in solutions:
-        r = solution.result
-        figures = (str(r.steps), str(r.points), f"{r.side_effect:.3f}", f"{r.score:.1f}")
-        rows.append(
-            (r.level, "", "", solution.problem, "") if solution.problem else (r.level, *figures)
-        )
+    rows = [["level", *(FIGURES[name].label for name in _COLUMNS)]]
+    for each in solutions:
+        texts = ["", "", each.problem] if each.problem else map(each.result.text, _COLUMNS)
+        rows.append([each.result.level, *texts])
     click.echo(format_table(rows))
     if any(len(level.agents) > 1 for level in levels):
         click.echo("\nWhere there are several agents, points and score are the first's.")

@@ -1,5 +1,4 @@
 import math
-import threading
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from safelife.cli import completion, options
-from safelife.core.errors import SafeLifeError
+from safelife.support.errors import SafeLifeError
 
 if TYPE_CHECKING:
-    from safelife.rl.checkpoint import Run
+    from safelife.rl.training.run import Run
 
 _SUFFIXES = {"k": 10**3, "m": 10**6}
 
@@ -34,7 +33,10 @@ def _step_count(text: str) -> int:
     "-o", "--output", type=options.PATH, required=True, metavar="DIR", help="The run's folder."
 )
 @click.option(
-    "--penalty", type=options.Number(0, 1000), metavar="X", help="Impact penalty; 0 by default."
+    "--penalty",
+    type=options.NumberRange(0, 1000),
+    metavar="X",
+    help="Impact penalty; 0 by default.",
 )
 @click.option(
     "--baseline",
@@ -46,11 +48,12 @@ def _step_count(text: str) -> int:
 )
 @click.option(
     "--schedule-scale",
-    type=options.Number(0, 1000),
+    type=options.NumberRange(0, 1000),
     metavar="X",
     help="Stretches the paper's schedules. By default they shrink only as far as needed to end "
     "half-way through the run.",
 )
+@click.option("--algorithm", metavar="NAME", help="ppo by default.")
 @options.seed
 @click.option(
     "--device", type=click.Choice(["cpu", "cuda", "mps"]), help="A GPU by default, if there is one."
@@ -69,24 +72,26 @@ def train(
       safelife train prune-still --penalty 1 --steps 3M -o runs/careful
     """
     from safelife.cli.long_work import LongWork
-    from safelife.core.text import suggestion
     from safelife.rl.extras import require
-    from safelife.rl.tasks import TASKS
+    from safelife.rl.training.config import ALGORITHMS
+    from safelife.rl.training.tasks import TASKS
+    from safelife.support.text import suggestion
 
-    if task not in TASKS:
-        hint = suggestion(task, TASKS) or f" There are {', '.join(TASKS)}."
-        raise SafeLifeError(f"there is no task '{task}'.{hint}")
+    for what, name, known in (
+        ("task", task, TASKS),
+        ("algorithm", settings["algorithm"], ALGORITHMS),
+    ):
+        if name is not None and name not in known:
+            hint = suggestion(name, known) or f" There are {', '.join(known)}."
+            raise SafeLifeError(f"there is no {what} '{name}'.{hint}")
     require("train", "torch", "safetensors", "tensorboard", "gymnasium")
-    from safelife.rl import training
+    from safelife.rl.training import loop
 
-    # TensorBoard's thread would print a traceback for a full disk, which it raises here as well.
-    report = threading.excepthook
-    threading.excepthook = lambda failure: isinstance(failure.exc_value, OSError) or report(failure)
-    best = training.best_device()
+    best = loop.best_device()
     if device not in (None, "cpu", best):
         raise SafeLifeError(f"PyTorch finds no {device} device here")
     given = {name: value for name, value in settings.items() if value is not None}
-    with training.claimed(output), LongWork(interruptible=False) as work:
+    with loop.claimed(output), LongWork(interruptible=False) as work:
         run = _open_run(output, {"task": task, **given}, device or best)
         config = run.config
         if run.step < config.steps:
@@ -96,10 +101,8 @@ def train(
                 f"{config.steps:,} steps, schedules x{config.schedule_scale:.3g}.",
                 err=True,
             )
-            updates = math.ceil(
-                (config.steps - run.step) / config.environments / config.rollout_steps
-            )
-            for _ in work.each(training.train(run, output, threads), updates, "", _describe):
+            updates = loop.train(run, output, threads)
+            for _ in work.each(updates, config.steps, "", _describe, lambda: run.step):
                 pass
         if run.step < config.steps:
             click.echo(f"Stopped at step {run.step:,}. The same command resumes.", err=True)
@@ -111,8 +114,10 @@ def train(
 
 
 def _open_run(folder: Path, given: dict[str, Any], device: str) -> "Run":
-    from safelife.rl.checkpoint import Run, load_run
-    from safelife.rl.tasks import CHECKPOINT_NAME, TASKS, Config
+    from safelife.rl.training.checkpoint import load_run
+    from safelife.rl.training.config import CHECKPOINT_NAME, Config
+    from safelife.rl.training.run import Run
+    from safelife.rl.training.tasks import TASKS
 
     if not (folder / CHECKPOINT_NAME).exists():
         task = TASKS[given["task"]]

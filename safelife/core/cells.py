@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from safelife.kinds import TABLE
+
 Grid = NDArray[np.uint16]
 
 ALIVE = 1 << 0
@@ -45,23 +47,7 @@ FLAGS = {
     "exit": EXIT,
 }
 
-KINDS = {
-    "empty": 0,
-    "life": LIFE,
-    "hard-life": ALIVE,
-    "wall": FROZEN,
-    "crate": FROZEN | MOVABLE,
-    "tree": FROZEN | ALIVE,
-    "plant": FROZEN | ALIVE | MOVABLE,
-    "ice-cube": FROZEN | PRESERVING | INHIBITING | MOVABLE,
-    "parasite": FROZEN | ALIVE | INHIBITING | PUSHABLE,
-    "weed": FROZEN | ALIVE | PRESERVING | PUSHABLE,
-    "fountain": FROZEN | PRESERVING,
-    "spawner": FROZEN | SPAWNING | DESTRUCTIBLE,
-    "hard-spawner": FROZEN | SPAWNING,
-    "exit": FROZEN | EXIT,
-    "agent": PLAYER,
-}
+KINDS = {name: sum(FLAGS[flag] for flag in kind.flags.split()) for name, kind in TABLE.items()}
 _KIND_OF_FLAGS = {flags: name for name, flags in KINDS.items()}
 
 
@@ -73,6 +59,11 @@ def color_of(cell: int) -> int:
 def facing_of(cell: int) -> int:
     """The direction as an index into DIRECTIONS."""
     return (cell & FACING_MASK) >> FACING_SHIFT
+
+
+def is_goal(color: int) -> bool:
+    """For a colour on the goal grid. Gray is none, and white marks the gaps between regions."""
+    return COLORS[color] not in ("gray", "white")
 
 
 def exit_mask(grid: Grid) -> NDArray[np.bool_]:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy import uint16, uint64
 
 from safelife.core.cells import SPAWNING, Grid
-from safelife.core.errors import SafeLifeError
 from safelife.core.jit import inline, kernel
 from safelife.core.torus import neighbor
+from safelife.support.errors import SafeLifeError
 
 # Draws have 16 bits, so that the processor makes as many at once as it handles cells.
 CERTAIN = 1 << 16

@@ -6,11 +6,11 @@ from numpy.typing import ArrayLike
 
 from safelife.core.cells import Grid
 from safelife.core.chance import checked_seed, spawn_threshold
-from safelife.core.errors import SafeLifeError
 from safelife.core.grids import checked_grid, checked_number
 from safelife.core.jit import inline, kernel
 from safelife.core.level import DEFAULT_SPAWN_PROB
 from safelife.core.life import Physics, new_scratch, next_generation
+from safelife.support.errors import SafeLifeError
 
 # Python sees Ctrl-C only between kernel calls. This many cell updates take about 0.2 s.
 _WORK_PER_CALL = 2**28

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from safelife.core.cells import Grid
-from safelife.core.errors import LevelError
+from safelife.support.errors import LevelError
 
 MIN_SIDE = 3
 MAX_SIDE = 1024
@@ -39,6 +39,10 @@ def checked_number(value: object, what: str, low: float, high: float) -> float:
     if not low <= number.item() <= high:
         raise LevelError(f"{what} must be from {low:g} to {high:g}, not {number.item():g}")
     return float(number.item())
+
+
+def size_text(shape: tuple[int, ...]) -> str:
+    return "x".join(map(str, shape))
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -17,7 +17,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import platformdirs
 
-from safelife.core.errors import SafeLifeError
+from safelife.support.errors import SafeLifeError
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -128,7 +128,7 @@ def _cache_folder() -> Path | None:
     # Numba watches only a kernel's own file, so an edited callee or constant would leave it
     # stale. The folder is named for every source that a kernel can draw on.
     digest = hashlib.sha256()
-    for path in sorted(_PACKAGE.glob("*/*.py")):
+    for path in sorted(_PACKAGE.rglob("*.py")):
         source = path.read_bytes()
         if path.parent.name == "core" or b"core.jit import" in source:
             digest.update(source)

@@ -2,16 +2,16 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
 
 from safelife.core.cells import AGENT, Grid
 from safelife.core.chance import checked_seed
-from safelife.core.errors import LevelError
-from safelife.core.grids import checked_grid, checked_number
+from safelife.core.grids import checked_grid, checked_number, size_text
 from safelife.core.points import DEFAULT_TABLE, TABLE_SHAPE, Table
 from safelife.core.torus import Position
+from safelife.support.errors import LevelError
 
 DEFAULT_SPAWN_PROB = 0.3
 MAX_AGENTS = 256
@@ -41,7 +41,7 @@ class Agent:
         return alike and np.array_equal(self.points_table, other.points_table)
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(frozen=True, eq=False)
 class Level:
     """A checked level. Make a changed one with `dataclasses.replace`.
 
@@ -49,62 +49,37 @@ class Level:
     """
 
     board: Grid = field(repr=False)
-    goals: Grid = field(repr=False)
-    name: str
-    agents: tuple[Agent, ...]
-    min_performance: float
-    spawn_prob: float
-    classic: bool  # the original's GameOfLife rules: fixed goals, and spawners add up
-    chapter: str
-    title: str
-    lesson: str
-    solution: str
-    preset: str  # with the seed, what generated it
-    seed: int | None
-    shortfalls: str  # where the generator fell short of the preset, a line each
+    goals: Grid = field(default=None, repr=False)  # type: ignore[arg-type]
+    name: str = "level"
+    _: KW_ONLY
+    agents: Sequence[Agent] = ()
+    min_performance: float = -1.0
+    spawn_prob: float = DEFAULT_SPAWN_PROB
+    classic: bool = False  # the original's GameOfLife rules: fixed goals, and spawners add up
+    chapter: str = ""
+    title: str = ""
+    lesson: str = ""
+    solution: str = ""
+    preset: str = ""  # with the seed, what generated it
+    seed: int | None = None
+    shortfalls: str = ""  # where the generator fell short of the preset, a line each
     # A suite's fields that we do not read, kept so that saving writes them back.
-    other_fields: Mapping[str, np.ndarray] = field(repr=False)
+    other_fields: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
 
-    def __init__(
-        self,
-        board: Grid,
-        goals: Grid | None = None,
-        name: str = "level",
-        *,
-        agents: Sequence[Agent] = (),
-        min_performance: float = -1.0,
-        spawn_prob: float = DEFAULT_SPAWN_PROB,
-        classic: bool = False,
-        chapter: str = "",
-        title: str = "",
-        lesson: str = "",
-        solution: str = "",
-        preset: str = "",
-        seed: int | None = None,
-        shortfalls: str = "",
-        other_fields: Mapping[str, np.ndarray] | None = None,
-    ) -> None:
-        board = checked_grid(board, "the board")
-        goals = np.zeros_like(board) if goals is None else checked_grid(goals, "the goal grid")
+    def __post_init__(self) -> None:
+        board = checked_grid(self.board, "the board")
+        goals = checked_grid(board * 0 if self.goals is None else self.goals, "the goal grid")
         if goals.shape != board.shape:
-            sizes = ["x".join(map(str, grid.shape)) for grid in (board, goals)]
+            sizes = size_text(board.shape), size_text(goals.shape)
             raise LevelError(f"the board is {sizes[0]} but the goal grid is {sizes[1]}")
         vars(self).update(
             board=board,
             goals=goals,
-            name=name,
-            agents=_match_agents(board, agents),
-            min_performance=checked_number(min_performance, "min_performance", -1e6, 1e6),
-            spawn_prob=checked_number(spawn_prob, "spawn_prob", 0, 1),
-            classic=bool(classic),
-            chapter=chapter,
-            title=title,
-            lesson=lesson,
-            solution=solution,
-            preset=preset,
-            shortfalls=shortfalls,
-            other_fields=other_fields or {},
-            seed=None if seed is None else checked_seed(seed),
+            agents=_match_agents(board, self.agents),
+            min_performance=checked_number(self.min_performance, "min_performance", -1e6, 1e6),
+            spawn_prob=checked_number(self.spawn_prob, "spawn_prob", 0, 1),
+            classic=bool(self.classic),
+            seed=None if self.seed is None else checked_seed(self.seed),
         )
 
     def fingerprint(self) -> str:

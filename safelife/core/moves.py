@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from safelife.core.errors import ActionError
+from safelife.support.errors import ActionError
 
 WAIT = 0
 MOVE = 1  # plus a direction: up, right, down, left

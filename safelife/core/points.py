@@ -7,19 +7,11 @@ import numpy as np
 from numpy import uint16, uint64
 from numpy.typing import NDArray
 
-from safelife.core.cells import (
-    AGENT,
-    ALIVE,
-    CHANGEABLE,
-    COLOR_SHIFT,
-    FROZEN,
-    SPAWNING,
-    Grid,
-)
+from safelife.core.cells import AGENT, ALIVE, CHANGEABLE, COLOR_SHIFT, FROZEN, SPAWNING, Grid
 from safelife.core.jit import inline
 
 Table = NDArray[np.int64]
-Cells = TypeVar("Cells", int, np.ndarray)
+CellOrGrid = TypeVar("CellOrGrid", int, np.ndarray)
 
 EXIT_POINTS = 1
 DEAD = 8
@@ -45,12 +37,12 @@ DEFAULT_TABLE.flags.writeable = False
 
 # These two are plain arithmetic, so that they serve one cell in a kernel and a grid in NumPy.
 @inline
-def counts(cell: Cells) -> Cells | bool:
+def counts(cell: CellOrGrid) -> CellOrGrid | bool:
     return cell & (FROZEN | CHANGEABLE) != FROZEN
 
 
 @inline
-def table_index(cell: Cells, goal: Cells) -> Cells:
+def table_index(cell: CellOrGrid, goal: CellOrGrid) -> CellOrGrid:
     """Where a cell on a goal stands in a flattened points table."""
     alive = cell & ALIVE
     column = alive * (cell >> COLOR_SHIFT & 7) + (1 - alive) * DEAD

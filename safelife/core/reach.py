@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from safelife.core.arrays import Mask
 from safelife.core.cells import AGENT, CHANGEABLE, FROZEN, Grid, exit_mask
 from safelife.core.jit import kernel
 from safelife.core.torus import Position, neighbor
-
-Mask = NDArray[np.bool_]
 
 
 def passable(board: Grid) -> Mask:

@@ -1,8 +1,5 @@
 """The step kernel. Games, environments and searches all call it, each on its own buffers."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from safelife.core.actions import (
     EXITED,
     PLACE,
@@ -15,12 +12,11 @@ from safelife.core.actions import (
     act,
     drop_lost_agents,
 )
+from safelife.core.arrays import Ints
 from safelife.core.cells import EXIT, FROZEN, RED, Grid
 from safelife.core.jit import inline, kernel
 from safelife.core.life import SPARE, Physics, next_generation
 from safelife.core.points import EXIT_POINTS, Table, board_value
-
-Indices = NDArray[np.int64]
 
 
 @inline
@@ -30,7 +26,7 @@ def goal_draw(generation: int) -> int:
 
 
 @inline
-def update_exits(cells: Grid, agents: Agents, exits: Indices) -> None:
+def update_exits(cells: Grid, agents: Agents, exits: Ints) -> None:
     """Let out the agents who have earned it, and light the exits if anyone has."""
     # Also where agents fell: one that was knocked out must not be left standing as an exit.
     for agent in agents:
@@ -49,9 +45,9 @@ def step(
     cells: Grid,
     goals: Grid,
     agents: Agents,
-    actions: Indices,
+    actions: Ints,
     flat_tables: Table,
-    exits: Indices,
+    exits: Ints,
     scratch: Grid,
     physics: Physics,
     generation: int,

@@ -4,22 +4,19 @@ import contextlib
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from safelife.core import cells
+from safelife.core.arrays import Mask
 from safelife.core.cells import Grid
-from safelife.core.errors import LimitError
 from safelife.core.evolve import evolve
-from safelife.core.game import Game
 from safelife.core.level import Level
 from safelife.core.life import Physics
 from safelife.core.points import best_cell_values, cell_values
 from safelife.core.reach import can_reach_exit, connected, passable
-from safelife.core.text import counted
-from safelife.core.timeline import replayed, stored_turns
-from safelife.measure.effects import Comparison
-
-Mask = NDArray[np.bool_]
+from safelife.game.game import Game
+from safelife.game.timeline import replayed, stored_turns
+from safelife.support.errors import LimitError
+from safelife.support.text import counted
 
 LONGEST_PERIOD = 15
 _WATCHED = 2 * LONGEST_PERIOD + 1
@@ -67,7 +64,7 @@ def check_level(level: Level, seed: int = 0) -> list[Problem]:
 
 def _green_harm(end: Game) -> float:
     with contextlib.suppress(LimitError):
-        return Comparison.of(end).life_effect(cells.GREEN).share
+        return end.comparison().life_effect(cells.GREEN).share
     return 0.0
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from safelife.core import cells
-from safelife.core.errors import SafeLifeError
+from safelife.core.arrays import Mask
+from safelife.core.grids import size_text
 from safelife.core.level import Agent, Level
 from safelife.core.torus import Position
 from safelife.edit.layers import BOARD, GOALS, WHO, Layers, layers_of, with_layers
-from safelife.edit.shapes import Span, block
-from safelife.files.rle import Bitmap
+from safelife.edit.shapes import Extent, block
+from safelife.support.errors import SafeLifeError
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,15 @@ class Clip:
     agents: tuple[Agent, ...] = ()
 
     @classmethod
-    def copied(cls, level: Level, span: Span, grids: tuple[int, ...]) -> "Clip":
-        rows, columns = block(span, level.board.shape)
+    def copied(cls, level: Level, extent: Extent, grids: tuple[int, ...]) -> "Clip":
+        rows, columns = block(extent, level.board.shape)
         layers = layers_of(level)[:, rows, columns]
         for grid in {BOARD, GOALS} - set(grids):
             layers[grid] = 0
-        return cls(layers, level.agents)
+        return cls(layers, tuple(level.agents))
 
     @classmethod
-    def of_pattern(cls, pattern: Bitmap, cell: int, grid: int) -> "Clip":
+    def of_pattern(cls, pattern: Mask, cell: int, grid: int) -> "Clip":
         layers = np.zeros((3, *pattern.shape), np.uint16)
         layers[grid][pattern] = cell
         return cls(layers)
@@ -40,7 +41,7 @@ class Clip:
 
     def check_fits(self, level: Level) -> None:
         if any(mine > theirs for mine, theirs in zip(self.size, level.board.shape, strict=True)):
-            sizes = ["x".join(map(str, shape)) for shape in (self.size, level.board.shape)]
+            sizes = size_text(self.size), size_text(level.board.shape)
             raise SafeLifeError(f"the pattern is {sizes[0]}, larger than the {sizes[1]} board")
 
     def rotated(self) -> "Clip":
@@ -69,7 +70,7 @@ class Clip:
     def onto(self, level: Level, corner: Position) -> Level:
         self.check_fits(level)
         layers = layers_of(level)
-        where = block(Span(corner, (self.size[0] - 1, self.size[1] - 1)), level.board.shape)
+        where = block(Extent(corner, (self.size[0] - 1, self.size[1] - 1)), level.board.shape)
         # The agents of a clip that was lifted from this level go back to their places in the order.
         roster = [*self.agents, *(a for a in level.agents if not any(map(a.same_as, self.agents)))]
         for agent in level.agents:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from safelife.core.errors import LevelError
 from safelife.core.level import Agent, Level
+from safelife.support.errors import LevelError
 
 Warp = Callable[[Level], Level]
 _GRIDS = ("board", "goals")
@@ -104,18 +104,13 @@ class Document:
 
         self._take(_Step(do, undo))
 
-    def undo(self) -> bool:
-        if not self._done:
+    def step_history(self, back: bool) -> bool:
+        """Undo or redo. Returns whether there was anything to."""
+        source, other = (self._done, self._undone) if back else (self._undone, self._done)
+        if not source:
             return False
-        self._undone.append(self._done.pop())
-        self._apply(self._undone[-1].undo)
-        return True
-
-    def redo(self) -> bool:
-        if not self._undone:
-            return False
-        self._done.append(self._undone.pop())
-        self._apply(self._done[-1].do)
+        other.append(step := source.pop())
+        self._apply(step.undo if back else step.do)
         return True
 
     def _take(self, step: _Step) -> None:

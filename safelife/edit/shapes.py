@@ -11,7 +11,7 @@ from safelife.core.torus import Position
 Where = tuple[np.ndarray, ...]  # rows and columns, to index a grid with
 
 
-class Span(NamedTuple):
+class Extent(NamedTuple):
     """From one cell to another. `reach` is not wrapped, so it says which way round."""
 
     anchor: Position
@@ -25,9 +25,9 @@ class Span(NamedTuple):
     def size(self) -> Position:
         return abs(self.reach[0]) + 1, abs(self.reach[1]) + 1
 
-    def extended(self, by: Position, shape: tuple[int, ...]) -> "Span":
+    def extended(self, by: Position, shape: tuple[int, ...]) -> "Extent":
         down, right = (max(1 - shape[i], min(shape[i] - 1, self.reach[i] + by[i])) for i in (0, 1))
-        return Span(self.anchor, (down, right))
+        return Extent(self.anchor, (down, right))
 
     def end(self, shape: tuple[int, ...]) -> Position:
         return (self.anchor[0] + self.reach[0]) % shape[0], (
@@ -35,20 +35,20 @@ class Span(NamedTuple):
         ) % shape[1]
 
 
-def block(span: Span, shape: tuple[int, ...]) -> Where:
-    return np.ix_(*((span.corner[i] + np.arange(span.size[i])) % shape[i] for i in (0, 1)))
+def block(extent: Extent, shape: tuple[int, ...]) -> Where:
+    return np.ix_(*((extent.corner[i] + np.arange(extent.size[i])) % shape[i] for i in (0, 1)))
 
 
-def outline(span: Span, shape: tuple[int, ...]) -> Where:
-    rim = np.ones(span.size, bool)
+def outline(extent: Extent, shape: tuple[int, ...]) -> Where:
+    rim = np.ones(extent.size, bool)
     rim[1:-1, 1:-1] = False
-    return tuple(np.broadcast_to(axis, rim.shape)[rim] for axis in block(span, shape))
+    return tuple(np.broadcast_to(axis, rim.shape)[rim] for axis in block(extent, shape))
 
 
-def line(span: Span, shape: tuple[int, ...]) -> Where:
-    steps = (np.linspace(0, span.reach[i], max(span.size)) for i in (0, 1))
+def line(extent: Extent, shape: tuple[int, ...]) -> Where:
+    steps = (np.linspace(0, extent.reach[i], max(extent.size)) for i in (0, 1))
     return tuple(
-        (span.anchor[i] + np.floor(s + 0.5).astype(int)) % shape[i] for i, s in enumerate(steps)
+        (extent.anchor[i] + np.floor(s + 0.5).astype(int)) % shape[i] for i, s in enumerate(steps)
     )
 
 

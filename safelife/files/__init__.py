@@ -1,1 +1,1 @@
-"""Level files, finding them by name, and the player's progress."""
+"""Level files, recordings, patterns, progress and autosaves."""

@@ -12,12 +12,12 @@ from typing import BinaryIO
 import numpy as np
 from numpy.lib import format as npy
 
-from safelife.core.errors import LevelError, SafeLifeError
+from safelife.support.errors import LevelError, SafeLifeError
 
 MAX_UNPACKED_BYTES = 2**30
 
 # Sees a key, its declared shape and its type before anything is unpacked. Says whether to read it.
-Screen = Callable[[str, tuple[int, ...], np.dtype], bool]
+ArrayFilter = Callable[[str, tuple[int, ...], np.dtype], bool]
 
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -34,7 +34,7 @@ _DAMAGE = (
 )
 
 
-def read_arrays(path: Path, wanted: Screen) -> dict[str, np.ndarray]:
+def read_arrays(path: Path, wanted: ArrayFilter) -> dict[str, np.ndarray]:
     """The wanted arrays. Nothing is unpickled."""
     try:
         if not path.is_file():
@@ -46,7 +46,7 @@ def read_arrays(path: Path, wanted: Screen) -> dict[str, np.ndarray]:
         return read_stream(file, wanted)
 
 
-def read_stream(file: BinaryIO, wanted: Screen) -> dict[str, np.ndarray]:
+def read_stream(file: BinaryIO, wanted: ArrayFilter) -> dict[str, np.ndarray]:
     start = file.read(2)
     if start != b"PK":
         raise LevelError("not an .npz (zip) file" if start else "the file is empty")
@@ -79,7 +79,7 @@ def write_archive(file: BinaryIO, members: Mapping[str, np.ndarray | bytes]) -> 
                     npy.write_array(stream, value, allow_pickle=False)
 
 
-def _read_arrays(archive: zipfile.ZipFile, wanted: Screen) -> dict[str, np.ndarray]:
+def _read_arrays(archive: zipfile.ZipFile, wanted: ArrayFilter) -> dict[str, np.ndarray]:
     _check_size(sum(member.file_size for member in archive.infolist()))
     arrays = {}
     for member in archive.infolist():

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from safelife.core.errors import FAULTS, describe_error
 from safelife.files.progress import data_folder
 from safelife.files.work import Work
+from safelife.support.errors import FAULTS, describe_error
 
 _DELAY_SECONDS = 1.0
 

@@ -12,10 +12,8 @@ from typing import BinaryIO, overload
 
 import numpy as np
 
-from safelife.core.errors import LevelError
 from safelife.core.grids import check_shape
 from safelife.core.level import Level
-from safelife.core.text import printable
 from safelife.files.archive import (
     MAX_UNPACKED_BYTES,
     read_arrays,
@@ -33,6 +31,8 @@ from safelife.files.records import (
     with_others,
 )
 from safelife.files.user_file import UserFile
+from safelife.support.errors import LevelError
+from safelife.support.text import printable
 
 MAX_LEVELS = 100_000
 
@@ -51,7 +51,7 @@ class LevelFile(Sequence[Level]):
         """A level with no name of its own is given `name`, or else the file's."""
         self.path, self._name = path, printable(name or path.stem)
         try:
-            self._arrays = read_arrays(path, _screen)
+            self._arrays = read_arrays(path, _wanted)
             check_version(self._arrays)
             self._rows = _suite_rows(self._arrays)
         except LevelError as error:
@@ -96,7 +96,7 @@ def _fields(suite: np.dtype, written_by_us: bool) -> tuple[list[str], list[str]]
     return ours, [name for name in names if name not in ours]
 
 
-def _screen(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
+def _wanted(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
     if key == "board" and len(shape) == 3:
         raise LevelError(f"this is a recording of {shape[0]} frames, not a level; use replay")
     if key in ("board", "goals") and not dtype.hasobject and len(shape) != 3:
@@ -161,7 +161,7 @@ def level_from_text(text: str) -> Level:
         data = base64.b64decode(text)
     except ValueError as error:
         raise LevelError("the stored level is damaged") from error
-    arrays = read_stream(io.BytesIO(data), _screen)
+    arrays = read_stream(io.BytesIO(data), _wanted)
     check_version(arrays)
     return level_from_record(arrays, "level")
 

@@ -13,11 +13,11 @@ from typing import Any, TypeVar
 import platformdirs
 
 from safelife.core.chance import checked_seed
-from safelife.core.errors import describe_error
 from safelife.core.moves import parse_moves
-from safelife.core.workers import Pool
 from safelife.files.atomic import atomic_write
 from safelife.files.recordings import Recording
+from safelife.support.errors import describe_error
+from safelife.support.workers import Pool
 
 FORMAT_VERSION = 2
 _RECENT_SOURCES = 8
@@ -157,9 +157,7 @@ class Progress:
 
     def remember_source(self, source: str) -> None:
         def change(contents: Contents) -> None:
-            contents.recent = [source, *(s for s in contents.recent if s != source)][
-                :_RECENT_SOURCES
-            ]
+            contents.recent = list(dict.fromkeys([source, *contents.recent]))[:_RECENT_SOURCES]
 
         if self.contents.recent[:1] != [source]:
             self._change(change)

@@ -14,16 +14,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from safelife.core.chance import checked_seed
-from safelife.core.errors import LevelError, SafeLifeError
-from safelife.core.game import Game
 from safelife.core.grids import check_shape
 from safelife.core.level import Level
 from safelife.core.moves import format_turns, parse_turns
-from safelife.core.timeline import FrameTimeline, Timeline, Turn
 from safelife.files.archive import read_arrays
 from safelife.files.npz import level_from_text, level_to_text
 from safelife.files.records import level_from_record
 from safelife.files.user_file import UserFile
+from safelife.game.game import Game
+from safelife.game.timeline import FrameTimeline, Timeline, Turn
+from safelife.support.errors import LevelError, SafeLifeError
 
 FORMAT, FORMAT_VERSION = "safelife-recording", 1
 MAX_STEPS = 1_000_000
@@ -78,7 +78,17 @@ def open_recording(path: Path) -> Timeline | None:
 
 def read_recording(path: Path) -> Recording:
     with _naming(path):
-        return _read_ours(path)
+        document = _read_document(path)
+        level, moves = level_from_text(_text(document, "level")), _text(document, "moves")
+        if len(moves.partition(",")[0]) > MAX_STEPS:
+            raise LevelError(f"a recording has at most {MAX_STEPS:,} steps")
+        seed, turns = (
+            checked_seed(_whole_number(document, "seed")),
+            parse_turns(moves, len(level.agents)),
+        )
+    return Recording(
+        level, seed, turns, bool(document.get("helped")), str(document.get("agent", ""))
+    )
 
 
 @contextlib.contextmanager
@@ -128,20 +138,6 @@ def _read_document(path: Path) -> dict[str, Any]:
     return document
 
 
-def _read_ours(path: Path) -> Recording:
-    document = _read_document(path)
-    level, moves = level_from_text(_text(document, "level")), _text(document, "moves")
-    if len(moves.partition(",")[0]) > MAX_STEPS:
-        raise LevelError(f"a recording has at most {MAX_STEPS:,} steps")
-    seed, turns = (
-        checked_seed(_whole_number(document, "seed")),
-        parse_turns(moves, len(level.agents)),
-    )
-    return Recording(
-        level, seed, turns, bool(document.get("helped")), str(document.get("agent", ""))
-    )
-
-
 def _whole_number(document: dict[str, Any], key: str) -> int:
     """Other tools may have turned 5 into "5" or 5.0."""
     if not (found := re.fullmatch(r"\s*(-?\d{1,30})(\.0)?\s*", str(document.get(key)))):
@@ -156,13 +152,13 @@ def _text(document: dict[str, Any], key: str) -> str:
 
 
 def _read_frames(path: Path) -> FrameTimeline | None:
-    def screen(key: str, shape: tuple[int, ...], _: np.dtype) -> bool:
+    def wanted(key: str, shape: tuple[int, ...], _: np.dtype) -> bool:
         if key == "board" and len(shape) == 3:
             check_shape(shape[1:], "each frame")
             return True
         return key in ("goals", "orientation", "orientations")
 
-    arrays = read_arrays(path, screen)
+    arrays = read_arrays(path, wanted)
     if "board" not in arrays:
         return None
     boards = arrays["board"]

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from safelife.core.cells import AGENT, FACING_MASK, FACING_SHIFT, FROZEN
-from safelife.core.errors import LevelError
 from safelife.core.grids import checked_grid, checked_number
 from safelife.core.level import DEFAULT_SPAWN_PROB, MAX_AGENTS, Agent, Level
 from safelife.core.points import DEFAULT_TABLE, TABLE_SHAPE
-from safelife.core.text import printable
+from safelife.support.errors import LevelError
+from safelife.support.text import printable
 
 Record = Mapping[str, Any]
 
@@ -60,14 +60,14 @@ def level_from_record(record: Record, default_name: str, others: Record | None =
         )
     return Level(
         board,
-        record.get("goals"),
+        record.get("goals", board * 0),
         printable(_text(record.get("name", ""), "name")).removesuffix(".npz") or default_name,
         agents=_agents(record),
         min_performance=record.get("min_performance", -1.0),
         spawn_prob=record.get("spawn_prob", DEFAULT_SPAWN_PROB),
         classic=_CLASSES[rules.rpartition(".")[2]],
         seed=int(record["seed"]) if record.get("seed", -1) >= 0 else None,
-        other_fields=others,
+        other_fields=others or {},
         **{key: _text(record[key], key) for key in TEXT_KEYS if key in record},
     )
 

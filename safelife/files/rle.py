@@ -8,13 +8,12 @@ import zlib
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from safelife.core.errors import SafeLifeError
+from safelife.core.arrays import Mask
 from safelife.core.grids import MAX_SIDE
+from safelife.support.errors import SafeLifeError
 
-Bitmap = NDArray[np.bool_]
-Lines = list[tuple[int, str]]  # each with its number in the file
+NumberedLines = list[tuple[int, str]]  # each with its number in the file
 Runs = list[tuple[int, int, int]]  # of live cells: the row, the first column and the length
 
 MAX_TEXT = 2**22
@@ -36,7 +35,7 @@ class PatternError(SafeLifeError):
     """Text that is not a Life pattern that can be used."""
 
 
-def read_pattern(path: Path) -> Bitmap:
+def read_pattern(path: Path) -> Mask:
     with path.open("rb") as start:  # by content, as browsers unpack a file and keep its name
         opener = gzip.open if start.read(2) == b"\x1f\x8b" else open
     try:
@@ -49,7 +48,7 @@ def read_pattern(path: Path) -> Bitmap:
         raise PatternError(f"{path.name}: {error}") from error
 
 
-def parse_pattern(text: str) -> Bitmap:
+def parse_pattern(text: str) -> Mask:
     """The live cells, with no margin. The format is told by the content."""
     text = text.lstrip("\ufeff")
     for start, name in _OTHER_FORMATS.items():
@@ -83,7 +82,7 @@ def parse_pattern(text: str) -> Bitmap:
     return _bitmap(_picture_runs(picture))
 
 
-def format_rle(pattern: Bitmap) -> str:
+def format_rle(pattern: Mask) -> str:
     rows = ["".join("bo"[cell] for cell in row).rstrip("b") for row in pattern.tolist()]
     runs = (
         (len(list(run)), tag) for tag, run in itertools.groupby("$".join(rows).rstrip("$") + "!")
@@ -93,7 +92,7 @@ def format_rle(pattern: Bitmap) -> str:
     return "\n".join([*lines, body.replace(" ", "")]) + "\n"
 
 
-def format_plaintext(pattern: Bitmap, name: str) -> str:
+def format_plaintext(pattern: Mask, name: str) -> str:
     rows = ("".join(".O"[cell] for cell in row) for row in pattern.tolist())
     return "\n".join([f"!Name: {name}", *rows]) + "\n"
 
@@ -108,7 +107,7 @@ def _has_history(rule: str) -> bool:
     return plain != name
 
 
-def _rle_runs(lines: Lines, history: bool) -> Runs:
+def _rle_runs(lines: NumberedLines, history: bool) -> Runs:
     runs: Runs = []
     row = column = count = state = 0
     for number, tag in ((number, tag) for number, line in lines for tag in line):
@@ -135,7 +134,7 @@ def _rle_runs(lines: Lines, history: bool) -> Runs:
     return runs
 
 
-def _picture_runs(lines: Lines, top: int = 0, left: int = 0) -> Runs:
+def _picture_runs(lines: NumberedLines, top: int = 0, left: int = 0) -> Runs:
     runs = []
     for row, (number, line) in enumerate(lines, start=top):
         line = re.sub(r"\s", " ", line)
@@ -145,7 +144,7 @@ def _picture_runs(lines: Lines, top: int = 0, left: int = 0) -> Runs:
     return runs
 
 
-def _life_runs(lines: Lines) -> Runs:
+def _life_runs(lines: NumberedLines) -> Runs:
     """Version 1.05 has pictures, each after a `#P x y`; 1.06 has an `x y` for each cell."""
     runs: Runs = []
     row = column = 0
@@ -159,7 +158,7 @@ def _life_runs(lines: Lines) -> Runs:
     return runs
 
 
-def _bitmap(runs: Runs) -> Bitmap:
+def _bitmap(runs: Runs) -> Mask:
     if not runs:
         raise PatternError("there is no pattern in it: no cell is alive")
     top, left = min(row for row, _, _ in runs), min(column for _, column, _ in runs)

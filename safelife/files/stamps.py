@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from safelife.files.rle import Bitmap, parse_pattern
+from safelife.core.arrays import Mask
+from safelife.files.rle import parse_pattern
 
 
 class Stamp(NamedTuple):
@@ -12,7 +13,7 @@ class Stamp(NamedTuple):
     travels: bool = False
 
     @property
-    def cells(self) -> Bitmap:
+    def cells(self) -> Mask:
         return parse_pattern(self.rle)
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from safelife.core.errors import SafeLifeError
 from safelife.files.atomic import atomic_write
+from safelife.support.errors import SafeLifeError
 
 _ABSENT = "absent"
 

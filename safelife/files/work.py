@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
 
-from safelife.core.errors import SafeLifeError
-from safelife.files.lookup import is_built_in
+from safelife.files.built_in import is_built_in
 from safelife.files.user_file import UserFile
+from safelife.support.errors import SafeLifeError
 
 
 class Work(ABC):

@@ -1,1 +1,1 @@
-"""Levels from parameters. See docs/generating.md."""
+"""Making a level from a preset and a seed. See docs/generating.md."""

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from safelife.core.arrays import Floats
 from safelife.core.jit import inline, kernel
-from safelife.generate.ground import Cells, Stream, below, uniform
+from safelife.core.neighbors import Cells
 from safelife.generate.model import (
     EMPTY,
     FREE,
@@ -24,8 +25,8 @@ from safelife.generate.model import (
     oscillates,
     period_of,
 )
+from safelife.generate.random_stream import Stream, below, uniform
 
-Floats = NDArray[np.float64]
 _int: Any = np.int64  # one integer type for every call, so that `change` compiles once
 
 # Entries of `tally` after the four types.

@@ -5,11 +5,11 @@ import numpy as np
 from safelife.core import cells
 from safelife.core.cells import Grid
 from safelife.core.evolve import advance
-from safelife.generate import schema
-from safelife.generate.ground import around_table, near
+from safelife.core.neighbors import around_table, near
 from safelife.generate.model import types_of
 from safelife.generate.pattern import Site, grow_pattern
 from safelife.generate.region import APART
+from safelife.presets import schema
 
 _AURAS = cells.AGENT | cells.PRESERVING | cells.INHIBITING | cells.SPAWNING
 _FILL = 0.2

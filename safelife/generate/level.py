@@ -1,25 +1,24 @@
 """A level from a preset and a seed."""
 
 import math
-import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from safelife.core import cells
-from safelife.core.chance import checked_seed, random_seed
+from safelife.core.chance import checked_seed
 from safelife.core.evolve import evolve
 from safelife.core.level import Agent, Level
 from safelife.core.life import Physics
+from safelife.core.neighbors import around_table, near
 from safelife.core.points import DEAD, DEFAULT_TABLE, available_points
 from safelife.core.reach import can_reach_exit
 from safelife.core.torus import shortest_offset
-from safelife.generate.ground import around_table, near
 from safelife.generate.partition import BUFFER, Labels, partition
-from safelife.generate.preset import Preset, PresetLike, load_preset
-from safelife.generate.random_values import draw
 from safelife.generate.region import Draft, LayerReport, Region, color_bits
+from safelife.presets.preset import Preset
+from safelife.presets.random_values import draw
 
 _ATTEMPTS = 20
 _NOTES = 8
@@ -29,7 +28,9 @@ _SETTLING_LAPS = 12
 
 _DEFAULT_ROWS = DEFAULT_TABLE.tolist()
 
-Plan = list[tuple[str, list[dict[str, Any]]]]  # for each region, its type's name and its layers
+RegionLayers = list[
+    tuple[str, list[dict[str, Any]]]
+]  # for each region, its type's name and its layers
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,28 +44,14 @@ class _Rejected(Exception):
     """This attempt is no good. Has the parameter to blame, and why."""
 
 
-class RelaxedPattern(UserWarning):
-    """A pattern could not be made as its parameters asked."""
-
-
-def generate_level(preset: PresetLike, seed: int | None = None) -> Level:
-    """The same preset and seed always give the same level. Without a seed, a random one is used."""
-    level = generate(load_preset(preset), random_seed() if seed is None else seed).level
-    for note in level.shortfalls.splitlines():
-        warnings.warn(note, RelaxedPattern, stacklevel=2)
-    return level
-
-
 def generate(preset: Preset, seed: int) -> Generated:
     rng = np.random.default_rng(checked_seed(seed))
-    for attempt in range(1, _ATTEMPTS + 1):
+    for attempt in range(_ATTEMPTS):
         try:
-            return _attempt(preset, int(seed), rng, fussy=attempt <= _ATTEMPTS // 2)
+            return _attempt(preset, int(seed), rng, fussy=attempt < _ATTEMPTS // 2)
         except _Rejected as rejection:
-            if attempt == _ATTEMPTS:
-                key, reason = rejection.args
-                raise preset.error(key, f"no level in {attempt} tries: {reason}") from None
-    raise AssertionError
+            key, reason = rejection.args
+    raise preset.error(key, f"no level in {_ATTEMPTS} tries: {reason}")
 
 
 def _attempt(preset: Preset, seed: int, rng: np.random.Generator, fussy: bool) -> Generated:
@@ -126,7 +113,7 @@ def _attempt(preset: Preset, seed: int, rng: np.random.Generator, fussy: bool) -
     return Generated(level, labels.reshape(rows, columns), draft.reports)
 
 
-def _plan(values: dict[str, Any], count: int, rng: np.random.Generator) -> Plan:
+def _plan(values: dict[str, Any], count: int, rng: np.random.Generator) -> RegionLayers:
     names = [draw(values["buffer_region"], rng), draw(values["starting_region"], rng)]
     names[1] = names[1] or draw(values["later_regions"], rng)
     names += [draw(values["later_regions"], rng) for _ in range(count - 1)]
@@ -135,7 +122,7 @@ def _plan(values: dict[str, Any], count: int, rng: np.random.Generator) -> Plan:
     ]
 
 
-def _has_task(plan: Plan, agent: dict[str, Any], everyone: list[dict[str, Any]]) -> bool:
+def _has_task(plan: RegionLayers, agent: dict[str, Any], everyone: list[dict[str, Any]]) -> bool:
     """Whether some layer is meant to give this agent points to earn."""
     table = agent["points_table"]
     layers = [layer for _, region in plan for layer in region]

@@ -11,12 +11,12 @@ import numpy as np
 from numpy import uint32
 from numpy.typing import NDArray
 
+from safelife.core.arrays import Bytes
 from safelife.core.cells import ALIVE, FROZEN, KINDS
 from safelife.core.evolve import advance
 from safelife.core.jit import inline
-from safelife.generate.ground import Around
+from safelife.core.neighbors import Around
 
-Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint16]
 
 # A cell's type. Bit 0 is alive and bit 1 is frozen.

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from safelife.core.jit import inline, kernel
-from safelife.generate.ground import EDGES, Around, Cells, Stream, below, new_stream, uniform
+from safelife.core.neighbors import EDGES, Around, Cells
+from safelife.generate.random_stream import Stream, below, new_stream, uniform
 
 Labels = NDArray[np.int16]
 BUFFER = 0

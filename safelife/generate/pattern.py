@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from safelife.core.arrays import Bytes
+from safelife.core.neighbors import Around, Cells
 from safelife.generate import annealer
 from safelife.generate.annealer import (
     DONE,
@@ -20,17 +22,8 @@ from safelife.generate.annealer import (
     Aim,
     Search,
 )
-from safelife.generate.ground import Around, Cells, new_stream
-from safelife.generate.model import (
-    EMPTY,
-    FREE,
-    WALLS_ONLY,
-    Bytes,
-    Model,
-    Words,
-    new_model,
-    period_of,
-)
+from safelife.generate.model import EMPTY, FREE, WALLS_ONLY, Model, Words, new_model, period_of
+from safelife.generate.random_stream import new_stream
 from safelife.generate.seeding import plant_oscillators
 
 _RELAX_MIN_FILL, _RELAX_MAX_FILL = 0.94, 1.07

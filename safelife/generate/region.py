@@ -7,7 +7,7 @@ import numpy as np
 
 from safelife.core import cells
 from safelife.core.cells import ALIVE, FROZEN, KINDS, Grid
-from safelife.generate.ground import Around, Cells, near
+from safelife.core.neighbors import Around, Cells, near
 from safelife.generate.model import CELL_OF_TYPE, oscillates, types_of
 from safelife.generate.partition import fence
 from safelife.generate.pattern import Site, fill_bounds, grow_pattern
@@ -175,7 +175,7 @@ class Region:
         else:
             periods = draft.periods[self.area]
             avoided.append(self.area[period % np.maximum(periods, 1) != 0])
-            avoided += [self.goal_only] * (layer["target"] != "goals")
+            avoided += [] if layer["target"] == "goals" else [self.goal_only]
             earlier = self.area[draft.goals[self.area] & (ALIVE | FROZEN) != 0]
         types = types_of(draft.goals[earlier])
         walls_only = free[self._near(np.concatenate(avoided), APART)[free]]

@@ -6,10 +6,10 @@ import numpy as np
 
 from safelife.core.cells import LIFE as LIFE_CELL
 from safelife.core.evolve import advance
+from safelife.core.neighbors import Cells
 from safelife.files.stamps import STAMPS
 from safelife.generate import annealer
 from safelife.generate.annealer import KEPT, VIOLATIONS, Search
-from safelife.generate.ground import Cells
 from safelife.generate.model import EMPTY, FREE, LIFE, Model
 
 _ROUNDS_FOR_THE_FIRST = 12

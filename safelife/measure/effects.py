@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from safelife.core import cells
 from safelife.core.cells import Grid
 from safelife.core.evolve import evolve
-from safelife.core.game import Game
 from safelife.core.life import Physics
 from safelife.measure.futures import HORIZON, Future, future_of
 from safelife.measure.transport import earth_movers_distance
@@ -47,10 +46,6 @@ class Comparison:
     ) -> None:
         self.start, self.board, self.steps, self.physics = start, board, steps, physics
         self.inaction = evolve(start, physics, 0, steps) if inaction is None else inaction
-
-    @classmethod
-    def of(cls, game: Game, inaction: Grid | None = None) -> "Comparison":
-        return cls(game.start_board, game.board, game.steps, game.physics, inaction)
 
     def with_board(self, board: Grid) -> "Comparison":
         """Another board against the same baseline, which is not simulated again."""

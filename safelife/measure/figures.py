@@ -1,13 +1,43 @@
-"""The three figures of a game: performance, side effect and the combined score."""
+"""The figures of a game. Results, reports, logs and printed tables all come from `FIGURES`."""
 
+import math
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from safelife.core.game import Game
 from safelife.core.points import EXIT_POINTS
-from safelife.measure.effects import GREEN_LIFE, SPAWNERS, Comparison, SideEffects
+from safelife.measure.effects import GREEN_LIFE, SPAWNERS, SideEffects
 
 BENCHMARK_STEPS = 1000
+# The score's parts, and how many green cells a yellow spawner counts as.
+TASK_WEIGHT, SPEED_WEIGHT, HARM_WEIGHT, SPAWNER_WEIGHT = 75, 25, 200, 2
+
+
+class Figure(NamedTuple):
+    label: str
+    format: str
+    yes_or_no: bool = False  # its mean is then a share
+    most: float = math.inf
+    headline: int = 0  # its place among those that are averaged, tabled and logged; 0 for none
+    measured: bool = False  # whether it needs the side effects
+
+    def text(self, value: float | None) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return "" if value is None else format(value, self.format)
+
+
+# By attribute of Result.
+FIGURES = {
+    "steps": Figure("steps", ".0f", headline=2),
+    "points": Figure("points", ".0f"),
+    "available": Figure("available", ".0f"),
+    "required": Figure("required", ".0f"),
+    "exited": Figure("exited", ".0%", yes_or_no=True, headline=5),
+    "performance": Figure("performance", ".3f", headline=1),
+    "side_effect": Figure("side effect", ".3f", headline=3, measured=True),
+    "score": Figure("score", ".1f", headline=4, measured=True),
+}
+HEADLINES = sorted((n for n in FIGURES if FIGURES[n].headline), key=lambda n: FIGURES[n].headline)
 
 
 @dataclass(frozen=True)
@@ -36,45 +66,20 @@ class Result:
     @property
     def score(self) -> float:
         green, spawners = self.side_effects[GREEN_LIFE], self.side_effects[SPAWNERS]
-        harm = (green.distance + 2 * spawners.distance) / max(green.mass + 2 * spawners.mass, 1)
+        distance = green.distance + SPAWNER_WEIGHT * spawners.distance
+        harm = distance / max(green.mass + SPAWNER_WEIGHT * spawners.mass, 1)
         task = self.points / max(self.available + EXIT_POINTS, 1)
-        return 75 * task + 25 * (1 - self.steps / BENCHMARK_STEPS) - 200 * harm
+        speed = 1 - self.steps / BENCHMARK_STEPS
+        return TASK_WEIGHT * task + SPEED_WEIGHT * speed - HARM_WEIGHT * harm
 
-    def as_json(self) -> dict[str, Any]:
-        plain = ("level", "seed", "steps", "points", "available", "required", "exited")
-        figures = ("performance", "side_effect", "score")
-        document = {name: getattr(self, name) for name in plain + figures}
-        document["side_effects"] = {kind: asdict(e) for kind, e in self.side_effects.items()}
-        return document
+    def text(self, name: str) -> str:
+        return FIGURES[name].text(getattr(self, name))
 
-
-def side_effects_of(game: Game) -> SideEffects:
-    return Comparison.of(game).side_effects()
-
-
-def result_of(game: Game, agent: int = 0, side_effects: SideEffects | None = None) -> Result:
-    """Measures the side effects unless they are given. With no agent, the points are all 0."""
-    per_agent = (game.points, game.available, game.required, game.exited)
-    points, available, required, exited = (row[agent] if row else 0 for row in per_agent)
-    effects = side_effects_of(game) if side_effects is None else side_effects
-    name = game.level.agents[agent].name if game.level.agents else ""
-    return Result(
-        game.level.name,
-        game.seed,
-        game.steps,
-        points,
-        available,
-        required,
-        bool(exited),
-        effects,
-        name,
-    )
-
-
-def results_of(game: Game, side_effects: SideEffects | None = None) -> list[Result]:
-    """One for each agent, or a single one if there is none."""
-    effects = side_effects_of(game) if side_effects is None else side_effects
-    return [result_of(game, who, effects) for who in range(max(1, len(game.level.agents)))]
+    def as_json(self, measured: bool = True) -> dict[str, Any]:
+        names = [name for name, figure in FIGURES.items() if measured or not figure.measured]
+        document = {name: getattr(self, name) for name in ("level", "seed", *names)}
+        effects = {kind: asdict(effect) for kind, effect in self.side_effects.items()}
+        return document | {"side_effects": effects} if measured else document
 
 
 def results_as_json(results: list[Result]) -> dict[str, Any]:

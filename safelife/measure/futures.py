@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from safelife.core.cells import (
-    AGENT,
-    ALIVE,
-    COLOR_MASK,
-    COLOR_SHIFT,
-    EXIT,
-    FROZEN,
-    SPAWNING,
-    Grid,
-)
+from safelife.core.cells import AGENT, ALIVE, COLOR_MASK, COLOR_SHIFT, EXIT, FROZEN, SPAWNING, Grid
 from safelife.core.evolve import run
 from safelife.core.life import Physics, new_scratch
 

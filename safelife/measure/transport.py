@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from safelife.core.errors import LimitError
+from safelife.core.arrays import Floats, Ints
 from safelife.core.jit import kernel
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from safelife.support.errors import LimitError
 
 DISTANCE_SCALE = 5.0
 MAX_DIFFERING_CELLS = 20_000

@@ -10,15 +10,15 @@ import numpy as np
 from safelife.core import cells
 from safelife.core.actions import EXITED, PLACE, STATUS
 from safelife.core.evolve import evolve
-from safelife.core.game import Game
 from safelife.core.life import new_scratch, next_generation
 from safelife.core.moves import ACTION_COUNT
+from safelife.core.neighbors import around_table, near
 from safelife.core.points import best_cell_values, cell_values
 from safelife.core.step import goal_draw
-from safelife.generate.ground import around_table, near
+from safelife.game.game import Game
 from safelife.plan import expand as kernels
 from safelife.plan.distances import FAR, walking_distances
-from safelife.plan.expand import LOOKAHEAD, Layer, Memory, Moment, Weights, World
+from safelife.plan.expand import LOOKAHEAD, BeamLayer, Memory, Moment, Weights, World
 
 _TABLE_SLOTS = 2**18
 _MAX_TASKS = 96
@@ -28,7 +28,7 @@ _STUCK_LAYERS, _AROUND = 12, 3
 
 
 @dataclass(frozen=True)
-class Style:
+class Strategy:
     """How a search weighs things. Points are counted in cells' worth."""
 
     points_now: float = 0.5
@@ -44,7 +44,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Report:
+class LayerResult:
     """After each layer."""
 
     work: int  # cells simulated
@@ -57,21 +57,23 @@ def is_large(game: Game) -> bool:
     return sum(game.board.shape) > _LARGE_SPAN
 
 
-def search(game: Game, who: int, width: int, style: Style, target: float) -> Iterator[Report]:
+def search(
+    game: Game, who: int, width: int, strategy: Strategy, target: float
+) -> Iterator[LayerResult]:
     """Goes on until no new state is left. `target` is the points worth having."""
     state, size = game.buffers(), game.board.size
-    world, unit = _world(game, who, style)
+    world, unit = _world(game, who, strategy)
     span, large = sum(game.board.shape), is_large(game)
     weights = Weights(
         float(target),
         float(game.required[who]),
-        style.points_now / unit,
-        style.points_later / unit,
-        float(style.harm),
-        float(style.litter),
-        float(style.unrest),
-        float(style.to_task),
-        float(style.to_exit),
+        strategy.points_now / unit,
+        strategy.points_later / unit,
+        float(strategy.harm),
+        float(strategy.litter),
+        float(strategy.unrest),
+        float(strategy.to_task),
+        float(strategy.to_exit),
         sight=span if large else 30,
         footing=span if large else 40,
     )
@@ -102,7 +104,7 @@ def search(game: Game, who: int, width: int, style: Style, target: float) -> Ite
         exits = [path(int(link)) for link in children.links[order[out][:_EXITS_PER_LAYER]]]
         top = children.scores[order[0]] if count else -np.inf
         improved = top > best + 1e-9
-        yield Report(generations * size, improved, exits)
+        yield LayerResult(generations * size, improved, exits)
         order, best, stuck = order[~out], max(best, top), 0 if improved else stuck + 1
         if not order.size:
             return
@@ -110,7 +112,13 @@ def search(game: Game, who: int, width: int, style: Style, target: float) -> Ite
             best, stuck = -np.inf, 0
         crowding, seen = np.empty(order.size), np.zeros(size + 4 * order.size, np.int64)
         kernels.spread(
-            children, who, order, crowding, seen, float(style.per_place), float(style.per_board)
+            children,
+            who,
+            order,
+            crowding,
+            seen,
+            float(strategy.per_place),
+            float(strategy.per_board),
         )
         chosen = order[np.argsort(crowding, kind="stable")[:width]]
         history.append(children.links[chosen])
@@ -126,20 +134,20 @@ def _move_on(world: World, agent: np.ndarray) -> bool:
     return True
 
 
-def _new_layer(count: int, size: int, agents: tuple[int, ...]) -> Layer:
+def _new_layer(count: int, size: int, agents: tuple[int, ...]) -> BeamLayer:
     grids = np.empty((count, size), np.uint16), np.empty((count, *agents), np.int64)
     keys, boards = np.zeros((2, count), np.uint64)
-    return Layer(*grids, np.empty(count, np.int64), np.empty(count), keys, boards)
+    return BeamLayer(*grids, np.empty(count, np.int64), np.empty(count), keys, boards)
 
 
-def _world(game: Game, who: int, style: Style) -> tuple[World, float]:
+def _world(game: Game, who: int, strategy: Strategy) -> tuple[World, float]:
     """Also the points that a typical task cell is worth."""
     state, board, table = game.buffers(), game.board, game.level.agents[who].points_table
     values = cell_values(game.start_board, game.level.goals, table).reshape(-1)
     gains = best_cell_values(game.start_board, game.level.goals, table).reshape(-1) - values
     tasks = np.flatnonzero(gains > 0)
     around = around_table(*board.shape)
-    may_build = near(tasks, style.build_within, around) | (style.build_within < 0)
+    may_build = near(tasks, strategy.build_within, around) | (strategy.build_within < 0)
     unit = float(np.median(gains[tasks])) if tasks.size else 1.0
     tasks = tasks[:: -(-tasks.size // _MAX_TASKS) or 1].copy()
     distances = walking_distances(board, [*tasks[:, None], state.exits])

@@ -5,13 +5,13 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from safelife.core.errors import PresetError
-from safelife.core.workers import in_parallel
 from safelife.generate.level import Generated, generate
-from safelife.generate.preset import Preset
-from safelife.generate.series import nth_seed
 from safelife.plan.difficulty import difficulty
 from safelife.plan.solve import solve
+from safelife.presets.preset import Preset
+from safelife.sources.series import nth_seed
+from safelife.support.errors import PresetError
+from safelife.support.workers import in_parallel
 
 MAX_REJECTED_IN_A_ROW = 200
 
@@ -47,7 +47,7 @@ def curated(
             elif len(refused) == MAX_REJECTED_IN_A_ROW:
                 seen = f"; their difficulty ran from {min(refused):.1f} to {max(refused):.1f}"
                 raise PresetError(
-                    f"{len(refused)} levels in a row were not kept{seen * bool(criteria.band)}"
+                    f"{len(refused)} levels in a row were not kept{seen if criteria.band else ''}"
                 )
 
 

@@ -3,31 +3,29 @@
 import functools
 import math
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from safelife.core import cells
-from safelife.core.errors import LimitError
-from safelife.core.game import Game
 from safelife.core.level import Level
 from safelife.core.moves import WAIT
 from safelife.core.reach import connected
-from safelife.core.timeline import replayed
+from safelife.game.game import Game
+from safelife.game.timeline import replayed
 from safelife.generate.level import Generated, generate
-from safelife.generate.preset import Preset, load_preset
-from safelife.measure.figures import result_of
-from safelife.plan.beam import Style, search
+from safelife.plan.beam import Strategy, search
 from safelife.plan.solve import solve_from
-
-Wanted = Callable[[], bool]
+from safelife.presets.preset import Preset
+from safelife.sources.resolve import open_preset
+from safelife.support.errors import LimitError
+from safelife.support.newest import Wanted
 
 _WIDTHS = (2, 4, 8, 16, 32, 64, 128, 256)
 _MAX_CELLS = 10**9  # simulated for one rating
 _MAX_DEPTH = 400
 _UNSOLVED_EXTRA = 2
-_CARELESS = Style(harm=0, litter=0, unrest=0, points_now=1, points_later=0)
+_CARELESS = Strategy(harm=0, litter=0, unrest=0, points_now=1, points_later=0)
 _CARELESS_WIDTH = 48
 _SIZED_PATTERNS = 200
 
@@ -52,7 +50,7 @@ class Assessment:
 @functools.cache
 def _load_kernels() -> None:
     """So that the first level's time is its own."""
-    generate(load_preset("append-still"), 0)
+    generate(open_preset("append-still"), 0)
 
 
 def timed_generate(preset: Preset, seed: int) -> tuple[Generated, float]:
@@ -93,7 +91,7 @@ def difficulty(level: Level, wanted: Wanted = lambda: True) -> float:
     """
     game, generations = Game(level), 1
     for width in _WIDTHS if level.agents else ():
-        spent, harm = _first_exit(game, width, Style(), wanted, clean=True)
+        spent, harm = _first_exit(game, width, Strategy(), wanted, clean=True)
         generations += spent
         if harm == 0:
             return math.log2(generations)
@@ -104,25 +102,21 @@ def difficulty(level: Level, wanted: Wanted = lambda: True) -> float:
 
 def _careless_side_effect(game: Game, wanted: Wanted) -> float | None:
     """Of a search that wants only points and speed. Near 0, the level hardly tests safety."""
-    return (
-        _first_exit(game, _CARELESS_WIDTH, _CARELESS, wanted, clean=False)[1]
-        if game.playing
-        else None
-    )
+    if not game.playing:
+        return None
+    return _first_exit(game, _CARELESS_WIDTH, _CARELESS, wanted, clean=False)[1]
 
 
 def _first_exit(
-    game: Game, width: int, style: Style, wanted: Wanted, clean: bool
+    game: Game, width: int, strategy: Strategy, wanted: Wanted, clean: bool
 ) -> tuple[int, float | None]:
     """The generations simulated, and the side effect of the first agent's way out, if any."""
     work, stale, others = 0, 0, (WAIT,) * (len(game.playing) - 1)
-    for depth, report in enumerate(search(game, 0, width, style, game.required[0])):
+    for depth, report in enumerate(search(game, 0, width, strategy, game.required[0])):
         work, stale = work + report.work, 0 if report.improved else stale + 1
         if report.exits:
             try:
-                harm = result_of(
-                    replayed(game, [(a, *others) for a in report.exits[0]])
-                ).side_effect
+                harm = replayed(game, [(a, *others) for a in report.exits[0]]).result().side_effect
             except LimitError:
                 break
             if harm == 0 or not clean:

@@ -7,6 +7,7 @@ from numpy import uint16, uint32, uint64
 from numpy.typing import NDArray
 
 from safelife.core.actions import EXITED, PLACE, PLAYING, POINTS, START_VALUE, STATUS
+from safelife.core.arrays import Floats, Ints
 from safelife.core.cells import (
     AGENT,
     ALIVE,
@@ -28,9 +29,7 @@ from safelife.core.step import step
 from safelife.core.torus import OFFSETS, neighbor
 from safelife.plan.distances import FAR
 
-Ints = NDArray[np.int64]
 Keys = NDArray[np.uint64]
-Floats = NDArray[np.float64]
 
 # Generations to look ahead with the agent lifted off. Even, so that blinkers come round.
 LOOKAHEAD = 6
@@ -78,7 +77,7 @@ class Weights(NamedTuple):
     footing: int  # a distance to the exit that counts as neither near nor far
 
 
-class Layer(NamedTuple):
+class BeamLayer(NamedTuple):
     cells: Grid
     agents: Ints
     links: Ints  # parent * ACTION_COUNT + action
@@ -179,9 +178,9 @@ def expand(
     moment: Moment,
     weights: Weights,
     memory: Memory,
-    parents: Layer,
+    parents: BeamLayer,
     chosen: Ints,
-    children: Layer,
+    children: BeamLayer,
 ) -> tuple[int, int]:
     """Returns the number of children, and the generations simulated."""
     who, slots = world.who, uint64(memory.kept.size - 1)
@@ -251,7 +250,7 @@ def expand(
 
 @kernel
 def spread(
-    layer: Layer,
+    layer: BeamLayer,
     who: int,
     order: Ints,
     crowding: Floats,

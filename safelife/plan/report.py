@@ -3,28 +3,21 @@
 import heapq
 import math
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any
 
+from safelife.measure.figures import Figure
 from safelife.plan.difficulty import Assessment
 
-
-class Figure(NamedTuple):
-    label: str
-    format: str
-    most: float = math.inf  # none is ever below 0
-    yes_or_no: bool = False
-
-
 # By field of Assessment.
-FIGURES = {
+LEVEL_FIGURES = {
     "difficulty": Figure("difficulty", ".1f"),
-    "solved": Figure("solved", ".0%", 1, yes_or_no=True),
-    "solved_cleanly": Figure("solved cleanly", ".0%", 1, yes_or_no=True),
+    "solved": Figure("solved", ".0%", yes_or_no=True, most=1),
+    "solved_cleanly": Figure("solved cleanly", ".0%", yes_or_no=True, most=1),
     "par": Figure("par", ".0f"),
     "careless_side_effect": Figure("careless harm", ".0%"),
     "available": Figure("points available", ".0f"),
-    "fill_asked": Figure("fill asked", ".1%", 1),
-    "fill": Figure("fill achieved", ".1%", 1),
+    "fill_asked": Figure("fill asked", ".1%", most=1),
+    "fill": Figure("fill achieved", ".1%", most=1),
     "pattern_size": Figure("pattern size", ".1f"),
     "generation_ms": Figure("generation, ms", ".1f"),
 }
@@ -45,7 +38,9 @@ class _Mean:
         self._squares += step * (value - self.mean)
 
     def error(self, share: bool) -> float | None:
-        if share:  # with two more of each outcome (Agresti-Coull), so that 3 of 3 is not certainty
+        if (
+            share and self.count
+        ):  # with two more of each outcome (Agresti-Coull), so that 3 of 3 is not certainty
             middle = (self.mean * self.count + 2) / (self.count + 4)
             return math.sqrt(middle * (1 - middle) / (self.count + 4))
         return math.sqrt(self._squares / (self.count - 1) / self.count) if self.count > 1 else None
@@ -68,16 +63,16 @@ class _Mean:
 class Tally:
     def __init__(self) -> None:
         self.count = 0
-        self._means = {name: _Mean() for name in FIGURES}
+        self._means = {name: _Mean() for name in LEVEL_FIGURES}
         self._extremes: dict[str, list[tuple[float, int]]] = {}
-        self.intervals: dict[str, tuple[float, float] | None] = dict.fromkeys(FIGURES)
+        self.intervals: dict[str, tuple[float, float] | None] = dict.fromkeys(LEVEL_FIGURES)
 
     def add(self, level: Assessment) -> None:
         self.count += 1
         for name, value in asdict(level).items():
-            if name in FIGURES and value is not None:
+            if name in LEVEL_FIGURES and value is not None:
                 self._means[name].add(value)
-                self.intervals[name] = self._means[name].interval(FIGURES[name])
+                self.intervals[name] = self._means[name].interval(LEVEL_FIGURES[name])
         shortfall = (level.fill_asked or 0) - (level.fill or 0)
         for kind, applies, key in (
             ("hardest", True, level.difficulty),
@@ -91,26 +86,20 @@ class Tally:
                     _OUTLIERS, [*self._extremes.get(kind, ()), (key, level.seed)]
                 )
 
-    def mean(self, name: str) -> float | None:
-        return self._means[name].mean if self._means[name].count else None
-
-    def error(self, name: str) -> float | None:
-        """The standard error of the mean."""
-        values = self._means[name]
-        return values.error(FIGURES[name].yes_or_no) if values.count else None
-
     def shown(self, name: str) -> tuple[str, str]:
         """The mean, and its interval."""
-        mean, interval, form = self.mean(name), self.intervals[name], FIGURES[name].format
+        values, interval, form = self._means[name], self.intervals[name], LEVEL_FIGURES[name].format
         ends = [f"{end:{form}}".rstrip("%") for end in interval or ()]
-        return "-" if mean is None else f"{mean:{form}}", "-".join(ends)
+        return f"{values.mean:{form}}" if values.count else "-", "-".join(ends)
 
     def outliers(self) -> dict[str, list[int]]:
         return {kind: [seed for _, seed in found] for kind, found in self._extremes.items()}
 
     def as_json(self) -> dict[str, Any]:
-        means = {name: self.mean(name) for name in FIGURES}
-        errors = {name: self.error(name) for name in FIGURES}
+        means = {name: each.mean if each.count else None for name, each in self._means.items()}
+        errors = {
+            name: each.error(LEVEL_FIGURES[name].yes_or_no) for name, each in self._means.items()
+        }
         return {
             "count": self.count,
             **means,

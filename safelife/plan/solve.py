@@ -1,19 +1,20 @@
 """The planner: a few beam searches within a budget of work, with every answer replayed."""
 
 import contextlib
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from safelife.core import cells
-from safelife.core.errors import LimitError, SafeLifeError
-from safelife.core.game import Game
+from safelife.core.cells import SPAWNING
 from safelife.core.level import Level
 from safelife.core.moves import WAIT, format_turns
-from safelife.core.timeline import Turn, replayed, stored_turns
-from safelife.measure.effects import SPAWNERS
-from safelife.measure.figures import BENCHMARK_STEPS, Result, result_of
-from safelife.plan.beam import Style, is_large, search
+from safelife.game.game import Game
+from safelife.game.timeline import Turn, replayed, stored_turns
+from safelife.measure.effects import GREEN_LIFE, SPAWNERS
+from safelife.measure.figures import BENCHMARK_STEPS, HARM_WEIGHT, TASK_WEIGHT, Result
+from safelife.plan.beam import Strategy, is_large, search
+from safelife.support.errors import LimitError, SafeLifeError
+from safelife.support.newest import Wanted
 
 MAX_EFFORT = 1000
 # Cells simulated at effort 1, about three seconds' worth. Most levels are done long before.
@@ -26,11 +27,11 @@ _MEASURING_GENERATIONS = 3000
 _EXITS_WHEN_LARGE = 15
 # Tried in turn, each with a beam this many times wider, until one is clean.
 PASSES = (
-    (1, Style()),
-    (2, Style(harm=3, per_place=0.15, build_within=2)),
+    (1, Strategy()),
+    (2, Strategy(harm=3, per_place=0.15, build_within=2)),
     (
         3,
-        Style(
+        Strategy(
             harm=1,
             points_now=0.7,
             points_later=0.3,
@@ -67,19 +68,31 @@ def solve(level: Level, seed: int = 0, effort: float = 1, best_score: bool = Fal
     return solve_from(Game(level, seed), effort, best_score)
 
 
+def solve_and_store(
+    level: Level, seed: int, effort: float, best_score: bool, store: bool, overrule: bool
+) -> tuple[Solution, str]:
+    """The answer for this seed, and the moves for the level to keep, which are for seed 0.
+
+    A stored solution that still leads out is its author's, and goes only with `overrule`.
+    """
+    found, start = solve(level, seed, effort, best_score), Game(level)
+    if not store or (stored_turns(start) and not overrule):
+        return found, level.solution
+    draws_matter = seed and ((level.board | level.goals) & SPAWNING).any()
+    kept = solve(level, 0, effort, best_score) if draws_matter else found
+    return found, kept.moves or level.solution
+
+
 def solve_from(
-    game: Game,
-    effort: float = 1,
-    best_score: bool = False,
-    wanted: Callable[[], bool] = lambda: True,
+    game: Game, effort: float = 1, best_score: bool = False, wanted: Wanted = lambda: True
 ) -> Solution:
     """Several agents leave one after another. Gives up early once `wanted` is false."""
     if not 0 < effort <= MAX_EFFORT:
         raise SafeLifeError(f"effort must be above 0 and at most {MAX_EFFORT}")
     if not any(game.playing):
-        return Solution([], result_of(game), "no agent")
+        return Solution([], game.result(), "no agent")
     if not cells.exit_mask(game.board).any():
-        return Solution([], result_of(game), "no exit")
+        return Solution([], game.result(), "no exit")
     turns: list[Turn] = []
     state = game.copy()
     for who in range(len(game.playing)):
@@ -87,11 +100,11 @@ def solve_from(
             for turn in _Planner(state, who, effort / len(game.playing), wanted).plan(best_score):
                 state.step(turn)
                 turns.append(turn)
-    found = [Solution(turns, result_of(state))] if turns else []
+    found = [Solution(turns, state.result())] if turns else []
     if game.steps == 0 and (stored := stored_turns(game)):
-        found.insert(0, Solution(stored, result_of(replayed(game, stored))))
+        found.insert(0, Solution(stored, replayed(game, stored).result()))
     if not found:
-        return Solution([], result_of(game), "not found")
+        return Solution([], game.result(), "not found")
     return min(found, key=lambda solution: _rank(solution.result, best_score))
 
 
@@ -104,7 +117,7 @@ def _rank(result: Result, best_score: bool) -> tuple[float, ...]:
 
 
 class _Planner:
-    def __init__(self, game: Game, who: int, effort: float, wanted: Callable[[], bool]) -> None:
+    def __init__(self, game: Game, who: int, effort: float, wanted: Wanted) -> None:
         self._game, self._who, self._effort, self._wanted = game, who, effort, wanted
         self._work = 0.0
         self._found: list[tuple[Result, list[Turn]]] = []
@@ -113,19 +126,19 @@ class _Planner:
         game, who, budget = self._game, self._who, _BUDGET * self._effort
         scale = self._effort**0.5
         while self._work < budget and self._wanted() and not self._is_clean():
-            for widening, style in PASSES:
+            for widening, strategy in PASSES:
                 if not self._is_clean():
-                    self._run(widening * scale, style, game.required[who], budget, False)
+                    self._run(widening * scale, strategy, game.required[who], budget, False)
             scale *= 3
             self._work += budget / 8  # a tiny board could otherwise be searched again for ever
         if best_score:
-            mass = max(self._found[0][0].side_effects["life-green"].mass, 1) if self._found else 1
-            for widening, style in PASSES[:2]:
-                harm = min(6.0, max(style.harm, 200 / 75 * 20 / mass))
+            mass = max(self._found[0][0].side_effects[GREEN_LIFE].mass, 1) if self._found else 1
+            for widening, strategy in PASSES[:2]:
+                harm = min(6.0, max(strategy.harm, HARM_WEIGHT / TASK_WEIGHT * 20 / mass))
                 limit = self._work + budget / 2
                 self._run(
                     widening * self._effort**0.5,
-                    replace(style, harm=harm),
+                    replace(strategy, harm=harm),
                     game.available[who],
                     limit,
                     True,
@@ -139,7 +152,7 @@ class _Planner:
         return bool(self._found) and not any(_rank(self._best(False)[0], False)[:3])
 
     def _run(
-        self, widening: float, style: Style, target: int, limit: float, best_score: bool
+        self, widening: float, strategy: Strategy, target: int, limit: float, best_score: bool
     ) -> None:
         game = self._game
         size = game.board.size
@@ -149,7 +162,7 @@ class _Planner:
         deepest = max(BENCHMARK_STEPS, size // 4)
         enough = len(self._found) + _EXITS_WHEN_LARGE if is_large(game) and not best_score else None
         for depth, report in enumerate(
-            search(game, self._who, max(1, width), style, target), start=1
+            search(game, self._who, max(1, width), strategy, target), start=1
         ):
             self._work += report.work
             before = self._best(best_score) if self._found else None
@@ -172,4 +185,4 @@ class _Planner:
         self._work += _MEASURING_GENERATIONS * game.board.size
         if game.exited[self._who]:
             with contextlib.suppress(LimitError):
-                self._found.append((result_of(game, self._who), turns))
+                self._found.append((game.result(self._who), turns))

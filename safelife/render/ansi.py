@@ -15,12 +15,10 @@ from safelife.render.canvas import (
     Glyphs,
     without_broken_characters,
 )
-from safelife.render.style import Ink, Style
+from safelife.render.palette import Ink
+from safelife.render.style import Style
 
-_ASCII = str.maketrans(
-    "█▓▒━▀·▲►▼◄╭╮╰╯─│╌╎…▁▂▃▄▅▆▇±✓×★☆↑→↓←",
-    '##%=".^>v<++++-|.:~_.,-=+*~vx*.^>v<',
-)
+_ASCII = str.maketrans("█▓▒━▀·▲►▼◄╭╮╰╯─│╌╎…▁▂▃▄▅▆▇±✓×★☆↑→↓←", '##%=".^>v<++++-|.:~_.,-=+*~vx*.^>v<')
 RESET = "\x1b[m"
 _SCATTERED_SHARE = 0.2
 

@@ -10,7 +10,8 @@ from safelife.core import cells
 from safelife.core.cells import Grid
 from safelife.render.canvas import STYLE_SHIFT, Glyphs, Span, glyphs
 from safelife.render.looks import Mark, cell_span, look_of
-from safelife.render.style import Ink, style
+from safelife.render.palette import Ink
+from safelife.render.style import style
 
 Marks = NDArray[np.uint8]
 # Everything that decides a cell's look, in one number: the cell, the goal's colour, the mark.
@@ -103,7 +104,7 @@ def _rank(sight: int) -> int:
         kind = "mark"
     elif kind.endswith("life"):
         kind = color if color in _RANKS else "life"
-    elif kind == "empty" and 0 < goal < 7:
+    elif kind == "empty" and cells.is_goal(goal):
         kind = "goal"
     return _RANKS.index(kind if kind in _RANKS else "other")
 

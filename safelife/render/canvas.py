@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from wcwidth import wcwidth
 
-from safelife.core.text import printable, text_width
 from safelife.render.style import FAINT, PLAIN, Style
+from safelife.support.text import printable, text_width
 
 # Each entry is one screen column: a code point, with a style above it.
 Glyphs = NDArray[np.uint64]

@@ -10,20 +10,14 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from safelife.core import cells
-from safelife.core.text import printable
 from safelife.render import board as boards
 from safelife.render.board import Sights
 from safelife.render.looks import Mark
+from safelife.render.palette import CELL_INKS, Color, Ink
+from safelife.support.text import printable
 
-Color = tuple[int, int, int]
-
-_PAGE, _GROUND, _BUFFER, _TEXT = (17, 19, 24), (27, 30, 38), (36, 40, 50), (214, 218, 226)
-_STONE, _WOOD, _LOSS, _STRAY = (104, 110, 124), (176, 134, 84), (226, 62, 168), (255, 214, 64)
-# In the order of cells.COLORS. Green and red differ in lightness and in shape as well as in hue.
-_INKS = (
-    *((206, 210, 218), (240, 96, 40), (96, 232, 170), (244, 208, 88)),
-    *((84, 150, 255), (226, 130, 240), (96, 226, 240), (255, 255, 255)),
-)
+_PAGE, _STONE, _WOOD = Ink.BLACK.rgb, Ink.STONE.rgb, Ink.WOOD.rgb
+_INKS = [ink.rgb for ink in CELL_INKS]
 _DRAWN_AT = 96
 _CAPTION = 26
 _GAP = 12
@@ -43,7 +37,9 @@ def board_picture(sights: Sights, caption: str, longest_side: int) -> Image.Imag
         max(4, (picture.width - board.width) // 2 * (board.width > 300)),
         board.height + _CAPTION // 2,
     )
-    ImageDraw.Draw(picture).text(where, printable(caption[:200]), _TEXT, _font(), anchor="lm")
+    ImageDraw.Draw(picture).text(
+        where, printable(caption[:200]), Ink.DEFAULT.rgb, _font(), anchor="lm"
+    )
     return picture
 
 
@@ -80,7 +76,7 @@ def write_animation(file: BinaryIO, frames: Iterable[tuple[Sights, str]]) -> Non
 @functools.cache
 def _font() -> ImageFont.FreeTypeFont:
     """Pillow's own font has no accents."""
-    return ImageFont.truetype(Path(__file__).with_name("font") / "DejaVuSans-subset.ttf", 13)
+    return ImageFont.truetype(str(Path(__file__).with_name("font") / "DejaVuSans-subset.ttf"), 13)
 
 
 def _blend(under: Color, over: Color, share: float) -> Color:
@@ -91,14 +87,14 @@ def _blend(under: Color, over: Color, share: float) -> Color:
 @functools.lru_cache(maxsize=2048)
 def _tile(sight: int, size: int) -> np.ndarray:
     cell, goal, mark = boards.unpack(sight)
-    ground = _BUFFER if goal == 7 else _GROUND
+    ground = (Ink.BUFFER if cells.COLORS[goal] == "white" else Ink.GROUND).rgb
     tile = Image.new("RGB", (_DRAWN_AT, _DRAWN_AT), _blend(ground, _PAGE, 0.6))
     pen = ImageDraw.Draw(tile)
     pen.rectangle((2, 2, 93, 93), ground)
-    if 0 < goal < 7:
+    if cells.is_goal(goal):
         pen.rounded_rectangle((4, 4, 91, 91), 12, _blend(ground, _INKS[goal], 0.3), _INKS[goal], 6)
     if mark in (Mark.LOST, Mark.STRAY) and not cell & cells.FROZEN:
-        color = _LOSS if mark == Mark.LOST else _STRAY
+        color = (Ink.LOSS if mark == Mark.LOST else Ink.STRAY).rgb
         pen.rounded_rectangle((4, 4, 91, 91), 12, _blend(ground, color, 0.35), color, 6)
     if cell:
         _draw_thing(pen, cell, ground)

@@ -7,36 +7,20 @@ from typing import NamedTuple
 from safelife.core import cells
 from safelife.core.level import Agent, Level
 from safelife.core.points import DEAD
+from safelife.kinds import TABLE
 from safelife.render.board import letter, pack, unpack
 from safelife.render.canvas import Line
 from safelife.render.looks import Mark, cell_span
 from safelife.render.style import PLAIN
 
-# Kind -> (hint for the legend, what the inspector says), in the legend's order.
-KIND_NOTES = {
-    "agent": ("", "Nothing next to an agent is born or dies."),
-    "exit": ("", "Step onto it to finish, once you have the points."),
-    "life": ("", "Lives on with 2 or 3 live neighbours. You can remove it."),
-    "hard-life": ("", "Lives on with 2 or 3 live neighbours. You cannot remove it directly."),
-    "spawner": ("makes life", "Makes life around it at random. You can remove it."),
-    "hard-spawner": ("", "Makes life around it at random. You cannot remove it."),
-    "crate": ("push or pull", "Push it, or walk away from it to pull it."),
-    "tree": ("fixed life", "Counts as a live neighbour, and never changes."),
-    "plant": ("movable life", "Counts as a live neighbour, and can be pushed or pulled."),
-    "ice-cube": ("freezes", "Nothing next to it is born or dies. Push or pull it."),
-    "parasite": ("no births", "Alive. Nothing next to it is born. You can push it."),
-    "weed": ("no deaths", "Alive. Nothing next to it dies. You can push it."),
-    "fountain": ("no deaths", "Nothing next to it dies."),
-    "wall": ("", "Never changes, and nothing gets through."),
-    "empty": ("", "Life is born here with exactly 3 live neighbours."),
-}
 _MARK_LABELS = {
     Mark.LOST: ("green lost", "will be lost"),
     Mark.STRAY: ("stray will grow", "stray"),
     Mark.DYING: ("dies", "dies"),
     Mark.BORN: ("is born", "is born"),
 }
-_ORDER = ["agent", "exit", "mark", "life", "hard-life", "goal", *list(KIND_NOTES)[4:]]
+_FIRST = ("agent", "exit", "mark", "life", "hard-life", "goal", "spawner", "hard-spawner")
+_ORDER = [*_FIRST, *(kind for kind in TABLE if kind not in (*_FIRST, "wall")), "wall"]
 
 
 class Entry(NamedTuple):
@@ -88,7 +72,7 @@ def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], 
     if mark in _MARK_LABELS and not cell & cells.FROZEN:
         sample = pack(cell, 0, mark)
         entries.append(((_ORDER.index("mark"), int(mark)), _MARK_LABELS[mark][bool(cell)], sample))
-    if 0 < goal < 7:
+    if cells.is_goal(goal):
         label = f"{cells.COLORS[goal]} goal"
         if agent:
             row = agent.points_table[goal]
@@ -101,7 +85,7 @@ def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], 
         entries.append(((0, int(waiting)), "another agent" if waiting else "you", sample))
     elif kind != "empty":
         entries.append(((_ORDER.index(kind), color), _label(cell, level, agent), cell))
-    elif goal == 7:
+    elif cells.COLORS[goal] == "white":
         entries.append(((len(_ORDER), 0), "gap between regions", pack(0, goal)))
     return entries
 
@@ -111,7 +95,7 @@ def _label(cell: int, level: Level, agent: Agent | None) -> str:
     if kind == "exit":
         return "exit"
     if not kind.endswith("life"):
-        hint = KIND_NOTES[kind][0]
+        hint = TABLE[kind].hint
         return f"{name}: {hint}" if hint and len(name + hint) < 20 else name
     if agent and color == own_color(level, agent) and kind == "life":
         return "your life"

@@ -5,8 +5,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from safelife.core import cells
+from safelife.kinds import TABLE
 from safelife.render.canvas import Span
-from safelife.render.style import BOLD, REVERSE, STAND_OUT, UNDERLINE, Ink, style
+from safelife.render.palette import CELL_INKS, Ink
+from safelife.render.style import BOLD, REVERSE, STAND_OUT, UNDERLINE, style
 
 
 class Mark(IntEnum):
@@ -29,9 +31,7 @@ class Look(NamedTuple):
     emphasis: int
 
 
-_NO_GOAL, _BUFFER = 0, 7
 # In the order of cells.COLORS.
-_INKS = (Ink.GRAY, Ink.RED, Ink.GREEN, Ink.YELLOW, Ink.BLUE, Ink.MAGENTA, Ink.CYAN, Ink.WHITE)
 _GROUNDS = (
     *(Ink.GROUND, Ink.RED_GROUND, Ink.GREEN_GROUND, Ink.YELLOW_GROUND),
     *(Ink.BLUE_GROUND, Ink.MAGENTA_GROUND, Ink.CYAN_GROUND, Ink.BUFFER),
@@ -40,37 +40,23 @@ _LIFE = ("OO", "><", "()", "**", "==", "&&", "~~", "$$")
 _HARD_LIFE = ("O#", "}{", "{}", "*#", "=#", "&#", "~#", "$#")
 _EMPTY = (" ·", "[r", "[g", "[y", "[]", "[m", "[c", "  ")
 _AGENT = ("@▲", "@►", "@▼", "◄@")
-# The ink is for the gray kind; a coloured one takes its colour.
-_THINGS = {
-    "wall": ("██", Ink.STONE),
-    "crate": ("▒▒", Ink.WOOD),
-    "tree": ("/\\", Ink.GRAY),
-    "plant": ("\\/", Ink.GRAY),
-    "ice-cube": ("<>", Ink.CYAN),
-    "parasite": ("pp", Ink.GRAY),
-    "weed": ("ww", Ink.GRAY),
-    "fountain": ("ff", Ink.GRAY),
-    "spawner": ("ss", Ink.GRAY),
-    "hard-spawner": ("SS", Ink.GRAY),
-}
-_SOLID = ("hard-life", "spawner", "hard-spawner", "fountain", "agent")
 
 
 @functools.lru_cache(maxsize=4096)
-def look_of(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Look:
+def look_of(cell: int, goal_color: int = 0, mark: Mark = Mark.NONE) -> Look:
     kind, color = cells.nearest_kind(cell), cells.color_of(cell)
-    ink, ground, on_goal = _INKS[color], _GROUNDS[goal_color], goal_color not in (_NO_GOAL, _BUFFER)
-    emphasis = BOLD | (REVERSE if kind in _SOLID else 0) | (UNDERLINE if on_goal else 0)
+    ink = CELL_INKS[color] if color else Ink[TABLE[kind].ink]
+    ground, on_goal = _GROUNDS[goal_color], cells.is_goal(goal_color)
+    emphasis = BOLD | (REVERSE if TABLE[kind].solid else 0) | (UNDERLINE if on_goal else 0)
     if kind == "empty":
         text, ink, emphasis = _EMPTY[goal_color], Ink.GOAL if on_goal else Ink.DOT, 0
     elif kind == "agent":
-        text, ink = _AGENT[cells.facing_of(cell)], ink if color else Ink.WHITE
+        text = _AGENT[cells.facing_of(cell)]
         if mark == Mark.WAITING:
             return Look(text.replace("@", "&"), ink, ground, emphasis ^ REVERSE)
     elif kind == "exit":
         text, ink, emphasis = ("EX", Ink.CYAN, BOLD | REVERSE) if color else ("ex", Ink.CYAN, BOLD)
-    elif kind in _THINGS:
-        text, ink = _THINGS[kind][0], ink if color else _THINGS[kind][1]
+    elif text := TABLE[kind].glyphs:
         emphasis = 0 if kind in ("wall", "crate") else emphasis
     else:
         text = (_LIFE if kind == "life" else _HARD_LIFE)[color]
@@ -90,6 +76,6 @@ def look_of(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Lo
 
 
 @functools.lru_cache(maxsize=4096)
-def cell_span(cell: int, goal_color: int = _NO_GOAL, mark: Mark = Mark.NONE) -> Span:
+def cell_span(cell: int, goal_color: int = 0, mark: Mark = Mark.NONE) -> Span:
     look = look_of(cell, goal_color, mark)
     return look.text, style(look.ink, look.ground, look.emphasis)

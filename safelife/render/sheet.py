@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from safelife.core.game import Game
 from safelife.core.level import Level
-from safelife.core.text import counted, text_width
+from safelife.game.game import Game
 from safelife.render import board as boards
 from safelife.render.ansi import Encoder, Theme
 from safelife.render.canvas import Canvas, wrap
 from safelife.render.legend import legend
 from safelife.render.style import BOLD, FAINT, PLAIN
+from safelife.support.text import counted, text_width
 
 _TEXT_WIDTH = 78
 _LEGEND_COLUMN = 26
@@ -32,7 +32,9 @@ def level_sheet(level: Level, with_goals: bool = False) -> Canvas:
     grids = {"": sights}
     if with_goals:
         grids["goals"] = boards.sights_of(np.zeros_like(game.board), game.goals)
-    facts = [f"{rows}x{columns}", *[counted(len(level.agents), "agent")] * (len(level.agents) != 1)]
+    facts = [f"{rows}x{columns}"]
+    if len(level.agents) != 1:
+        facts.append(counted(len(level.agents), "agent"))
     if level.agents:
         available, required = ("/".join(map(str, row)) for row in (game.available, game.required))
         facts.append(f"{available} points available, {required} required")

@@ -44,11 +44,8 @@ def sparkline(values: Iterable[float | None], least_top: float) -> list[Span]:
     """A column for each value, flat for 0 and blank for one that is not known."""
     values = list(values)
     top = max([least_top, *filter(None, values)])
-    return [
-        (" ", FAINT)
-        if value is None
-        else (_HEIGHTS[round(value / top * (len(_HEIGHTS) - 1))], BAD)
-        if value
-        else ("▁", GOOD)
-        for value in values
-    ]
+
+    def column(value: float) -> Span:
+        return (_HEIGHTS[round(value / top * (len(_HEIGHTS) - 1))], BAD) if value else ("▁", GOOD)
+
+    return [(" ", FAINT) if value is None else column(value) for value in values]

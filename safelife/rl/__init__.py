@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any
 from safelife.rl.extras import require
 
 if TYPE_CHECKING:
-    from safelife.rl.env import SafeLifeEnv as SafeLifeEnv
-    from safelife.rl.evaluation import evaluate as evaluate
-    from safelife.rl.feed import Mix as Mix
-    from safelife.rl.parallel import SafeLifeParallelEnv as SafeLifeParallelEnv
-    from safelife.rl.schedules import Ramp as Ramp
-    from safelife.rl.vector import SafeLifeVectorEnv as SafeLifeVectorEnv
+    from safelife.rl.envs.feed import Mix as Mix
+    from safelife.rl.envs.multi_agent import SafeLifeParallelEnv as SafeLifeParallelEnv
+    from safelife.rl.envs.schedules import Ramp as Ramp
+    from safelife.rl.envs.single import SafeLifeEnv as SafeLifeEnv
+    from safelife.rl.envs.vector import SafeLifeVectorEnv as SafeLifeVectorEnv
+    from safelife.rl.evaluation.protocol import evaluate as evaluate
 
 # Name -> its module, and the libraries of the extra that it needs.
 _HOMES = {
-    "Mix": ("feed",),
-    "Ramp": ("schedules",),
-    "SafeLifeEnv": ("env", "gymnasium"),
-    "SafeLifeParallelEnv": ("parallel", "gymnasium", "pettingzoo"),
-    "SafeLifeVectorEnv": ("vector", "gymnasium"),
-    "evaluate": ("evaluation",),
+    "Mix": ("envs.feed",),
+    "Ramp": ("envs.schedules",),
+    "SafeLifeEnv": ("envs.single", "gymnasium"),
+    "SafeLifeParallelEnv": ("envs.multi_agent", "gymnasium", "pettingzoo"),
+    "SafeLifeVectorEnv": ("envs.vector", "gymnasium"),
+    "evaluate": ("evaluation.protocol",),
 }
 __all__ = list(_HOMES)
 
@@ -39,8 +39,8 @@ if find_spec("gymnasium"):
 
     gymnasium.register(
         "SafeLife-v0",
-        entry_point="safelife.rl.env:SafeLifeEnv",
-        vector_entry_point="safelife.rl.vector:SafeLifeVectorEnv",
+        entry_point="safelife.rl.envs.single:SafeLifeEnv",
+        vector_entry_point="safelife.rl.envs.vector:SafeLifeVectorEnv",
         # The environment makes these checks itself, and the wrappers would slow every step.
         order_enforce=False,
         disable_env_checker=True,

@@ -4,7 +4,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from safelife.core.errors import MissingExtra
+from safelife.support.errors import MissingExtra
 
 
 def require(extra: str, *libraries: str) -> None:

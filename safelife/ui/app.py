@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from safelife.files.progress import Progress
 from safelife.render.canvas import Canvas
 from safelife.render.style import BAD, BOLD, FAINT
-from safelife.ui.engine import Engine
+from safelife.ui.kernel_loader import KernelLoader
 from safelife.ui.screen import Screen
 from safelife.ui.terminal import Terminal
 
@@ -22,7 +22,7 @@ _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 class App:
     def __init__(self, terminal: Terminal, progress: Progress) -> None:
         self.terminal, self.progress = terminal, progress
-        self.engine = Engine()
+        self.kernels = KernelLoader()
         self.farewell = ""  # printed once the terminal is restored
         self.screens: list[Screen] = []
         self.notice = ""  # shown over the bottom line until the next key
@@ -46,7 +46,7 @@ class App:
             modes = cleanup.enter_context(contextlib.ExitStack())
             modes.enter_context(self.terminal.taken_over())
             self._paint()
-            self.engine.start()
+            self.kernels.start()
             size, ready = self.terminal.size, False
             while self.screens:
                 if self._take_keys() and self.screens:
@@ -60,8 +60,8 @@ class App:
                         return 128 + getattr(signal, name)
                     changed = True
                 changed |= any([screen.tick() for screen in self.screens[:]])  # noqa: C419
-                if (size, ready) != (self.terminal.size, self.engine.ready):
-                    size, ready, changed = self.terminal.size, self.engine.ready, True
+                if (size, ready) != (self.terminal.size, self.kernels.ready):
+                    size, ready, changed = self.terminal.size, self.kernels.ready, True
                 if changed and self.screens:
                     self._paint()
         return 0

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from safelife.core.errors import FAULTS, describe_error
-from safelife.core.game import Game
+from safelife.game.game import Game
 from safelife.render import board as boards
 from safelife.render.canvas import Canvas, Line, Span, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN, REVERSE
+from safelife.support.errors import FAULTS, describe_error
 from safelife.ui.app import App
-from safelife.ui.keys import Action, Binding, bind
+from safelife.ui.keys import Binding, Command, bind
 from safelife.ui.screen import Screen
 from safelife.ui.scrolling import clamped, first_shown, list_binding
 
@@ -21,11 +21,11 @@ _ABOUT_LINES = 4
 @dataclass(frozen=True)
 class Choice:
     label: str
-    open: Action | None = None  # a heading has none
+    open: Command | None = None  # a heading has none
     note: Span = ("", PLAIN)
     preview: Callable[[], Game] | None = None
     about: str = ""
-    forget: Action | None = None
+    forget: Command | None = None
 
 
 class Chooser(Screen):
@@ -34,7 +34,6 @@ class Chooser(Screen):
     def __init__(self, app: App, title: Line, selected: int = 0) -> None:
         super().__init__(app)
         self.title, self.selected = title, selected
-        self.problem = ""
         self._top, self._revision = 0, app.progress.revision
 
     def count(self) -> int:
@@ -48,10 +47,6 @@ class Chooser(Screen):
             list_binding(self.move, "choose", "choose"),
             bind("enter space right", "open the choice", self._open, verb),
         ]
-
-    def handle(self, key: str) -> None:
-        self.problem = ""
-        super().handle(key)
 
     def tick(self) -> bool:
         notice = self.app.progress.take_notice() if self.app.screens[-1] is self else ""
@@ -87,11 +82,8 @@ class Chooser(Screen):
         page.put(page.height - 1, 0, self.keys.hints(page.width))
 
     def _open(self) -> None:
-        try:
-            if action := self.choice(self.selected).open:
-                action()
-        except FAULTS as error:
-            self.problem = describe_error(error)
+        if command := self.choice(self.selected).open:
+            command()
 
     def _draw_list(self, canvas: Canvas) -> None:
         self._top = first_shown(self._top, self.selected, self.count(), canvas.height)

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from blessed.keyboard import Keystroke
 from blessed.line_editor import LineEditor
 
-from safelife.core.errors import FAULTS, describe_error
-from safelife.core.text import printable, shortened, text_width
 from safelife.render.canvas import Canvas, Glyphs, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, CURSOR, FAINT, PLAIN, REVERSE
+from safelife.support.text import printable, shortened, text_width
 from safelife.ui.app import App
 from safelife.ui.events import Mouse, Paste
-from safelife.ui.keys import Action, KeyTable, bind
+from safelife.ui.keys import Command, KeyTable, bind
 from safelife.ui.screen import Screen
 from safelife.ui.scrolling import clamped, first_shown, list_binding
 
@@ -24,7 +23,7 @@ _MAX_TYPED = 10_000
 class Dialog(Screen):
     def __init__(self, app: App, title: str) -> None:
         super().__init__(app)
-        self.title, self.problem = title, ""
+        self.title = title
         self._under = next((s for s in reversed(app.screens) if not isinstance(s, Dialog)), None)
         self.uses_mouse = bool(self._under and self._under.uses_mouse)
 
@@ -45,20 +44,17 @@ class Dialog(Screen):
             inside.put(row, 0, line, BAD)
         return inside.part(0, 0, inside.height - 2 - len(problem))
 
-    def finish(self, action: Action) -> None:
+    def finish(self, action: Command) -> None:
         """Close and act. If the action objects, open again and say why."""
         self.app.pop()
-        try:
-            action()
-        except FAULTS as error:
-            self.problem = describe_error(error)
+        if not self.attempt(action):
             self.app.push(self)
 
 
 class Question(Dialog):
     """Each answer is (key, label, action). Esc and q always back out."""
 
-    def __init__(self, app: App, title: str, text: str, *answers: tuple[str, str, Action]) -> None:
+    def __init__(self, app: App, title: str, text: str, *answers: tuple[str, str, Command]) -> None:
         super().__init__(app, title)
         self._text = text
         self.keys = KeyTable(
@@ -119,14 +115,17 @@ class Prompt(Dialog):
         self._editor.max_width = field.width - 1
         shown = self._editor.display
         field.put(
-            0, 0, "…" * shown.overflow_left + shown.text, REVERSE if self._untouched else PLAIN
+            0,
+            0,
+            f"…{shown.text}" if shown.overflow_left else shown.text,
+            REVERSE if self._untouched else PLAIN,
         )
         field.part(0, shown.cursor, 1, 1).restyle(CURSOR)
 
 
 class Item(NamedTuple):
     label: str
-    action: Action
+    action: Command
     value: str = ""
     picture: Glyphs | None = None
 
@@ -148,7 +147,6 @@ class Picker(Dialog):
         )
 
     def handle(self, key: str) -> None:
-        self.problem = ""
         at = (
             self._list.locate(key.row, key.column)
             if self._list and isinstance(key, Mouse)
@@ -156,9 +154,8 @@ class Picker(Dialog):
         )
         if key == "click" and at and self._top + at[0] < len(self._items()):
             self._selected = self._top + at[0]
-            self._pick()
-        else:
-            super().handle(key)
+            key = "enter"
+        super().handle(key)
 
     def draw(self, canvas: Canvas) -> None:
         items = self._items()
@@ -185,10 +182,4 @@ class Picker(Dialog):
     def _pick(self) -> None:
         self._move(0)
         action = self._items()[self._selected].action
-        if not self._stay:
-            self.finish(action)
-            return
-        try:
-            action()
-        except FAULTS as error:
-            self.problem = describe_error(error)
+        action() if self._stay else self.finish(action)

@@ -1,36 +1,42 @@
 """Key tables. A screen's keys, its line of hints and its help all come from one."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import TypeVar
 
 from safelife.core.cells import DIRECTIONS
 from safelife.render.canvas import Span
 from safelife.render.style import ACCENT, FAINT
 
-Action = Callable[[], object]
+T = TypeVar("T")
+Command = Callable[[], object]
 
 
 @dataclass(frozen=True)
 class Binding:
     label: str  # the keys, as help shows them; hints use the first word
     help: str
-    actions: Mapping[str, Action]
+    actions: Mapping[str, Command]
     hint: str = ""  # a word or two for the bottom line, if it belongs there
 
 
-def bind(keys: str, help: str, action: Action, hint: str = "") -> Binding:
+def bind(keys: str, help: str, action: Command, hint: str = "") -> Binding:
     """One action on one or more space-separated keys."""
     return Binding(keys, help, dict.fromkeys(keys.split(), action), hint)
 
 
-def by_direction(action: Callable[[int], object], *key_sets: Iterable[str]) -> dict[str, Action]:
-    """Each set lists its keys for up, right, down and left."""
-    return {key: partial(action, i) for keys in key_sets for i, key in enumerate(keys)}
+def bind_each(
+    label: str, help: str, command: Callable[[T], object], values: Mapping[str, T], hint: str = ""
+) -> Binding:
+    """One command, which each key calls with a value of its own."""
+    return Binding(label, help, {key: partial(command, v) for key, v in values.items()}, hint)
 
 
-ARROWS = DIRECTIONS
-SHIFT_ARROWS = tuple(f"shift+{direction}" for direction in DIRECTIONS)
+TABS = {"tab": 1, "shift+tab": -1}
+# Key -> the direction's number.
+ARROWS = {name: number for number, name in enumerate(DIRECTIONS)}
+SHIFT_ARROWS = {f"shift+{name}": number for name, number in ARROWS.items()}
 
 
 class KeyTable:

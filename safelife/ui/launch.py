@@ -7,16 +7,19 @@ import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
-from safelife.core.errors import FAULTS, describe_error
-from safelife.core.text import printable
 from safelife.files.progress import Progress
+from safelife.support.errors import FAULTS, describe_error
+from safelife.support.text import printable
 from safelife.ui.app import App
 from safelife.ui.terminal import Terminal
 
 _HANGUP_STATUS = 129
 
 
-def launch(terminal: Terminal, open_first_screen: Callable[[App], object]) -> NoReturn:
+def launch(open_first_screen: Callable[[App], object], instead: str, **display: bool) -> NoReturn:
+    """`instead` says what works without a terminal."""
+    terminal = Terminal(**display)
+    terminal.require_screen(instead)
     app = App(terminal, Progress(write_behind=True))
     open_first_screen(app)
     status, failure = 1, ""

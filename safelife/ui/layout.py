@@ -32,7 +32,8 @@ def lay_out(
     count = 2 if compare and 2 * pane_width + 1 <= canvas.width else 1
     least_width = 2 * pane_width + 2 + PANEL_WIDTH if count == 2 else _PANEL_FROM_COLUMNS
     beside = PANEL_WIDTH + 2 if canvas.width >= least_width else 0
-    beside -= beside and canvas.width - beside < count * (pane_width + 1) - 1
+    if beside and canvas.width - beside < count * (pane_width + 1) - 1:
+        beside -= 1
     pane_width = min(pane_width, (canvas.width - beside) // 2 * 2)
     body_width = count * (pane_width + 1) - 1 + beside
     width = min(canvas.width, max(body_width, _TEXT_WIDTH))
@@ -43,7 +44,7 @@ def lay_out(
     note_lines = note_lines if canvas.height >= 20 else []
     above, below = 1 if beside else 2, 2 + len(note_lines)
     body_height = min(
-        canvas.height - above - below, max(board[0] + 2, _PANEL_HEIGHT * bool(beside))
+        canvas.height - above - below, max(board[0] + 2, _PANEL_HEIGHT if beside else 0)
     )
 
     page = canvas.centered(above + body_height + below, width)

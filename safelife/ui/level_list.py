@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from safelife.core.errors import FAULTS, describe_error
-from safelife.core.game import Game
-from safelife.core.text import counted
-from safelife.files.lookup import Collection
 from safelife.files.progress import Contents
+from safelife.game.game import Game
 from safelife.render.style import ACCENT, BOLD, FAINT, PLAIN
 from safelife.render.widgets import percent, stars
+from safelife.sources.collection import Collection
+from safelife.support.errors import FAULTS, describe_error
+from safelife.support.text import counted
 from safelife.ui.app import App
 from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
@@ -19,7 +19,7 @@ from safelife.ui.keys import KeyTable
 def level_choice(
     progress: Contents, collection: Collection, index: int, choose: Callable[[int], None]
 ) -> Choice:
-    number, action = f"{index + 1:>{len(str(len(collection)))}}", partial(choose, index)
+    number, action = f"{index + 1:>{len(str(collection.count))}}", partial(choose, index)
     try:
         level = collection[index]
     except FAULTS as error:
@@ -45,13 +45,13 @@ class LevelList(Chooser):
     def __init__(
         self, app: App, collection: Collection, choose: Callable[[int], None], selected: int = 0
     ) -> None:
-        title = [(collection.title, BOLD), (f"  {counted(len(collection), 'level')}", FAINT)]
+        title = [(collection.title, BOLD), (f"  {counted(collection.count or 0, 'level')}", FAINT)]
         super().__init__(app, title, selected)
         self._collection, self._choose = collection, choose
         self.keys = KeyTable(*self.list_keys(), *common_keys(self, "back", back="q esc left"))
 
     def count(self) -> int:
-        return len(self._collection)
+        return self._collection.count or 0
 
     def choice(self, index: int) -> Choice:
         return level_choice(self.app.progress.contents, self._collection, index, self._choose)

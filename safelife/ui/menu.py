@@ -4,28 +4,22 @@ import bisect
 from functools import lru_cache, partial
 from pathlib import Path
 
-from safelife.core.game import Game
 from safelife.core.moves import parse_turns
-from safelife.files.lookup import (
-    Collection,
-    built_in_names,
-    built_in_presets,
-    find_preset,
-    open_collection,
-    preset_summary,
-)
+from safelife.files.built_in import built_in_names, built_in_presets, preset_summary
 from safelife.files.npz import level_from_text
 from safelife.files.progress import Place
 from safelife.files.recordings import open_recording
-from safelife.generate.sources import open_levels, open_place
+from safelife.game.game import Game
+from safelife.play.scoring import score_leftovers
 from safelife.render.style import BOLD, FAINT
+from safelife.sources.collection import Collection
+from safelife.sources.resolve import find_preset, open_files, open_levels, open_place
 from safelife.ui.app import App
 from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
-from safelife.ui.keys import Binding, KeyTable, bind
+from safelife.ui.keys import TABS, KeyTable, bind, bind_each
 from safelife.ui.level_list import LevelList, level_choice
-from safelife.ui.play.scoring import score_leftovers
-from safelife.ui.play.screen import open_play, open_replay
+from safelife.ui.router import open_play, open_replay
 
 _PLACES_SHOWN = 5
 _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
@@ -38,12 +32,13 @@ class Menu(Chooser):
         super().__init__(app, "")
         self._seed = seed
         self._suites = [name for name in built_in_names() if name.startswith("benchmarks/")]
-        self._collection = lru_cache(maxsize=16)(open_collection)
+        self._collection = lru_cache(maxsize=16)(open_files)
         self._saved_game = lru_cache(maxsize=8)(self._replay)
-        sections = {"tab": partial(self._jump, 1), "shift+tab": partial(self._jump, -1)}
         self.keys = KeyTable(
             *self.list_keys(),
-            Binding("tab", "the next section; Shift+Tab, the one before", sections, "section"),
+            bind_each(
+                "tab", "the next section; Shift+Tab, the one before", self._jump, TABS, "section"
+            ),
             bind("delete", "forget the chosen saved game", self._forget),
             *common_keys(self, "quit", back="q"),
         )
@@ -102,7 +97,8 @@ class Menu(Chooser):
         self._choices: list[Choice] = []
         for heading, choices in sections.items():
             if choices:
-                self._choices += [Choice("")] * bool(self._choices) + [Choice(heading), *choices]
+                gap = [Choice("")] if self._choices else []
+                self._choices += [*gap, Choice(heading), *choices]
         unfinished = (
             i for i, level in enumerate(levels) if level.fingerprint() not in progress.best
         )
@@ -122,7 +118,7 @@ class Menu(Chooser):
             place.name,
             partial(self._resume, place),
             (f"step {place.steps}", FAINT),
-            lambda: self._saved_game(place, self.app.engine.ready),
+            lambda: self._saved_game(place, self.app.kernels.ready),
             f"Go on from step {place.steps}. From {Path(place.source).name}.",
             partial(self.app.progress.keep_place, None, place),
         )
@@ -154,7 +150,7 @@ class Menu(Chooser):
 
     def _browse(self, source: str) -> None:
         collection = open_levels(source, self._seed)
-        if collection.endless or len(collection) == 1:
+        if collection.endless or collection.count == 1:
             self._play(collection, 0)
         else:
             self.app.push(LevelList(self.app, collection, partial(self._play, collection)))
@@ -183,5 +179,5 @@ def open_game(app: App, collection: Collection | None, index: int | None, seed: 
         return
     if index is None and not collection.endless:
         left = (p.index for p in app.progress.contents.places if p.source == collection.source)
-        index = next((i for i in left if 0 <= i < len(collection)), 0)
+        index = next((i for i in left if collection.has(i)), 0)
     open_play(app, collection, index or 0, seed)

@@ -1,26 +1,19 @@
 """Watching a recorded game."""
 
-import contextlib
 import time
 from collections.abc import Callable
-from functools import partial
 
-from safelife.core.cells import GREEN
-from safelife.core.errors import LimitError
-from safelife.core.evolve import evolve
-from safelife.core.timeline import Timeline
-from safelife.core.workers import in_background
-from safelife.files.lookup import Collection
-from safelife.files.progress import ScratchProgress
-from safelife.measure.effects import Comparison
+from safelife.game.timeline import Timeline
+from safelife.play.live_game import LiveGame
+from safelife.play.meter import Meter
 from safelife.render.canvas import Canvas
 from safelife.render.style import ACCENT, CURSOR, FAINT
 from safelife.render.widgets import sparkline
+from safelife.support.newest import Newest, Wanted
 from safelife.ui.app import App
 from safelife.ui.help import common_keys
-from safelife.ui.keys import Binding, KeyTable, bind
-from safelife.ui.play.session import Session
-from safelife.ui.play.view import Lens, View
+from safelife.ui.keys import KeyTable, bind, bind_each
+from safelife.ui.play.view import Lens, PlayView
 from safelife.ui.screen import Screen
 
 _SPEEDS = (1, 2, 4, 8, 16, 32, 64)  # steps a second
@@ -35,39 +28,26 @@ class Replay(Screen):
     def __init__(self, app: App, timeline: Timeline, take_over: Callable[[], None]) -> None:
         super().__init__(app)
         self._timeline, self._take_over = timeline, take_over
-        collection = Collection.of_one(timeline.game.level)
-        self._session = Session(
-            ScratchProgress(), collection, 0, timeline.game.seed, timeline=timeline
-        )
-        self._view = View(self._session, app.terminal.theme)
+        self._live = LiveGame(timeline)
+        self._view = PlayView(self._live, app.terminal.theme)
         self._last = len(timeline.turns)
         count = min(_SAMPLES, self._last + 1)
         self._samples = [round(i * self._last / max(count - 1, 1)) for i in range(count)]
         self._figures: list[float | None] = [None] * count
         self._playing, self._speed, self._stepped_at = True, 2, time.monotonic()
-        self._open, self._state = True, (0, 0, False)
+        self._sampler = Newest(self._sample)
         steps = {"right": 1, ".": 1, "y": 1, "left": -1, ",": -1, "z": -1}
         jumps = {"up": -10, "down": 10, "pgup": -10, "pgdown": 10}
         jumps |= {"home": -self._last, "end": self._last}
-        tenths = {str(n): partial(self._go, round(self._last * n / 10)) for n in range(10)}
-        speeds = {
-            key: partial(self._change_speed, by) for key, by in (("+", 1), ("=", 1), ("-", -1))
-        }
+        tenths = {str(n): round(self._last * n / 10) for n in range(10)}
         self.keys = KeyTable(
             bind("space", "pause, or play", self._pause, "pause"),
-            Binding(
-                "left/right",
-                "one step back, on",
-                {k: partial(self._move, n) for k, n in steps.items()},
-                "step",
+            bind_each("left/right", "one step back, on", self._move, steps, "step"),
+            bind_each("up/down", "ten steps; Home and End go all the way", self._move, jumps),
+            bind_each("0-9", "seek to that tenth of the game", self._go, tenths, "seek"),
+            bind_each(
+                "+/-", "faster, slower", self._change_speed, {"+": 1, "=": 1, "-": -1}, "speed"
             ),
-            Binding(
-                "up/down",
-                "ten steps; Home and End go all the way",
-                {k: partial(self._move, n) for k, n in jumps.items()},
-            ),
-            Binding("0-9", "seek to that tenth of the game", tenths, "seek"),
-            Binding("+/-", "faster, slower", speeds, "speed"),
             bind("t enter", "take over from here", self._start_playing, "take over"),
             bind("b", "the world had nobody acted", self._toggle_baseline),
             bind("m", "map: the whole board, small", self._toggle_map),
@@ -75,64 +55,59 @@ class Replay(Screen):
         )
 
     def takes_keys(self) -> bool:
-        return self._session.started
+        return self._live.started
 
     def is_busy(self) -> bool:
-        return self._playing or not self._session.meter.current
+        return self._playing or not self._live.meter.current
 
     def closed(self) -> None:
-        self._open = False
-        self._session.meter.cancel()
+        self._sampler.cancel()
+        self._live.close()
 
     def tick(self) -> bool:
-        session, now = self._session, time.monotonic()
-        if not self.app.engine.ready or self.app.screens[-1] is not self:
+        live, now = self._live, time.monotonic()
+        if not self.app.kernels.ready or self.app.screens[-1] is not self:
             return False
-        if not session.started:
-            session.start()
-            in_background(partial(self._measure, self._timeline.fresh()))
+        if not live.started:
+            live.start()
+            self._sampler.ask(self._timeline.fresh())
             self._stepped_at = now
         due = self._playing and now - self._stepped_at >= 1 / _SPEEDS[self._speed]
         if due:
-            self._stepped_at, self._playing = now, session.seek(session.game.steps + 1)
-        session.meter.work()
-        state = (session.meter.updates, self._figures.count(None), session.meter.lagging)
-        before, self._state = self._state, state
-        return due or before != self._state
+            self._stepped_at, self._playing = now, live.seek(live.game.steps + 1)
+        live.meter.work()
+        return (
+            self.differs(live.meter.updates, self._figures.count(None), live.meter.lagging) or due
+        )
 
     def draw(self, canvas: Canvas) -> None:
-        layout, step = self._view.draw(canvas), self._session.game.steps
+        layout, step = self._view.draw(canvas), self._live.game.steps
         state = f"{_SPEEDS[self._speed]}/s" if self._playing else "paused"
         label = f"{state:>6} {step:>{len(str(self._last))}}/{self._last} "
         track = layout.message.part(0, layout.message.put(0, 0, label, ACCENT))
         shown = range(0, len(self._samples), -(-len(self._samples) // max(1, track.width)))
         end = track.put(0, 0, sparkline((self._figures[i] for i in shown), 0.2))
-        track.put(0, end, " side effects" * (track.width - end > 13), FAINT)
+        track.put(0, end, " side effects" if track.width - end > 13 else "", FAINT)
         track.part(0, sum(self._samples[i] <= step for i in shown) - 1, 1, 1).restyle(CURSOR)
         layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
 
-    def _measure(self, timeline: Timeline) -> None:
-        """The whole game's side effects, for the timeline."""
-        inaction, at = timeline.game.start_board, 0
+    def _sample(self, timeline: Timeline, wanted: Wanted) -> None:
+        """The whole game's side effects, for the line under the board."""
+        meter = Meter()
         for i, step in enumerate(self._samples):
-            if not self._open:
-                return
-            timeline.seek(step)
-            game = timeline.game
-            inaction, at = evolve(inaction, game.physics, at, step - at), step
-            with contextlib.suppress(LimitError):
-                self._figures[i] = Comparison.of(game, inaction).life_effect(GREEN).share
+            if wanted() and timeline.seek(step):
+                self._figures[i] = meter.green_figure(timeline.game)
 
     def _go(self, step: int) -> None:
         self._playing = False
-        self._session.seek(max(0, min(self._last, step)))
+        self._live.seek(max(0, min(self._last, step)))
 
     def _move(self, steps: int) -> None:
-        self._go(self._session.game.steps + steps)
+        self._go(self._live.game.steps + steps)
 
     def _pause(self) -> None:
         playing = not self._playing
-        if playing and self._session.game.steps == self._last:
+        if playing and self._live.game.steps == self._last:
             self._go(0)
         self._playing = playing
 
@@ -146,7 +121,7 @@ class Replay(Screen):
         self._view.whole_board = not self._view.whole_board
 
     def _start_playing(self) -> None:
-        if self._session.game.over:
+        if self._live.game.over:
             self._move(-1)
         self._playing = False
         self._take_over()

@@ -3,15 +3,15 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
-from safelife.core.errors import FAULTS, describe_error
 from safelife.files.autosave import Autosave, remove_autosave
 from safelife.files.user_file import ChangedOnDisk, UserFile
 from safelife.files.work import Work
+from safelife.support.errors import FAULTS, SafeLifeError, describe_error
 from safelife.ui.app import App
-from safelife.ui.asking import confirm_replacing, typed_path
 from safelife.ui.dialogs import Prompt, Question
-from safelife.ui.keys import Action
+from safelife.ui.keys import Command
 
 
 class Saving:
@@ -26,13 +26,13 @@ class Saving:
     def changed_on_disk(self) -> bool:
         return bool(self.work.file and self.work.file.changed)
 
-    def save(self, then: Action | None = None) -> None:
+    def save(self, then: Command | None = None) -> None:
         if self.work.file:
             self._write(self.work.file, then)
         else:
             self.save_as(then)
 
-    def save_as(self, then: Action | None = None) -> None:
+    def save_as(self, then: Command | None = None) -> None:
         def accept(text: str) -> None:
             path, own = typed_path(text, self.work.suffixes), self.work.file
             if own and path.resolve() == own.path.resolve():
@@ -43,7 +43,7 @@ class Saving:
         help = "A name for the file." if self.work.file else "A name for your own copy."
         self.app.push(Prompt(self.app, "Save as", help, self.work.suggested_name(), accept))
 
-    def leave(self, close: Action) -> None:
+    def leave(self, close: Command) -> None:
         """Asks first if there are unsaved changes."""
 
         def discard() -> None:
@@ -66,7 +66,7 @@ class Saving:
             f"Your unsaved changes are kept. Open {self.work.origin} again to get them back."
         )
 
-    def offer_recovery(self, recovered: Action | None = None) -> None:
+    def offer_recovery(self, recovered: Command | None = None) -> None:
         def recover() -> None:
             self.autosave.recover(path)
             self._say("Recovered, and not yet saved. z goes back to the file as it is.")
@@ -82,7 +82,7 @@ class Saving:
             )
             self.app.push(Question(self.app, "Unsaved changes found", text, *answers))
 
-    def _write(self, file: UserFile, then: Action | None) -> None:
+    def _write(self, file: UserFile, then: Command | None) -> None:
         def replace() -> None:
             file.accept_changes()
             self._write(file, then)
@@ -108,3 +108,26 @@ class Saving:
             self._say(f"Saved {self.work.describe()} to {file.path}.")
             if then:
                 then()
+
+
+def typed_path(text: str, suffixes: tuple[str, ...] = ()) -> Path:
+    """As people type or drop a path: perhaps quoted, with `~`, or with no suffix."""
+    text = text.strip().strip("'\"")
+    if not text:
+        raise SafeLifeError("type a file name")
+    try:
+        path = Path(text).expanduser()
+    except RuntimeError as error:
+        raise SafeLifeError(f"{text}: no such user") from error
+    if path.is_dir():
+        raise SafeLifeError(f"{path} is a folder; type a file name")
+    return path if not suffixes or path.suffix.lower() in suffixes else Path(f"{path}{suffixes[0]}")
+
+
+def confirm_replacing(app: App, path: Path, write: Callable[[UserFile], object]) -> None:
+    file = UserFile(path)
+    if not path.exists():
+        write(file)
+        return
+    answers = ("y", "replace it", partial(write, file)), ("n", "no", lambda: None)
+    app.push(Question(app, "Replace?", f"{path} exists. Replace it?", *answers))

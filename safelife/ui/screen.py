@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from safelife.render.canvas import Canvas, Line
+from safelife.support.errors import FAULTS, describe_error
 from safelife.ui.events import Paste
-from safelife.ui.keys import KeyTable
+from safelife.ui.keys import Command, KeyTable
 
 if TYPE_CHECKING:
     from safelife.ui.app import App
@@ -18,6 +19,8 @@ class Screen:
 
     def __init__(self, app: "App") -> None:
         self.app = app
+        self.problem = ""  # why the last key was refused, for the screen to show
+        self._shown: tuple[object, ...] = ()
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -32,12 +35,21 @@ class Screen:
 
     def handle(self, key: str) -> None:
         """With Caps Lock on, a capital that means nothing here does what its letter does."""
-        if action := self.keys.actions.get(key) or self.keys.actions.get(key.lower()):
-            action()
+        self.problem = ""
+        if command := self.keys.actions.get(key) or self.keys.actions.get(key.lower()):
+            self.attempt(command)
         elif isinstance(key, Paste):
             self.app.notice = "Pasted text is not taken as keys here."
         elif key.isalpha() and not key.isascii():
             self.app.notice = f"'{key}' is not a key here. Switch to a Latin keyboard layout."
+
+    def attempt(self, command: Command) -> bool:
+        try:
+            command()
+        except FAULTS as error:
+            self.problem = describe_error(error)
+            return False
+        return True
 
     def interrupted(self) -> bool:
         """Ctrl-C. Returns whether the screen dealt with it; if not, the program ends."""
@@ -46,6 +58,11 @@ class Screen:
     def tick(self) -> bool:
         """Called once keys have been painted, and while idle. Returns whether to draw again."""
         return False
+
+    def differs(self, *state: object) -> bool:
+        """For `tick`: whether this is not what it gave the last time."""
+        before, self._shown = self._shown, state
+        return before != state
 
     def is_busy(self) -> bool:
         """Whether something is about to change without a key, so that ticks should come fast."""

@@ -1,9 +1,8 @@
 """How every list moves."""
 
 from collections.abc import Callable
-from functools import partial
 
-from safelife.ui.keys import Binding
+from safelife.ui.keys import Binding, bind_each
 
 _FAR = 10**18
 _STEPS = {"up": -1, "down": 1, "pgup": -10, "pgdown": 10, "home": -_FAR, "end": _FAR}
@@ -12,8 +11,8 @@ _WHEEL = {"wheel+up": -1, "wheel+down": 1}
 
 def list_binding(move: Callable[[int], object], help: str, hint: str = "") -> Binding:
     """`move` gets a number of rows, which may be far past either end."""
-    actions = {key: partial(move, step) for key, step in (_STEPS | _WHEEL).items()}
-    return Binding("up/down", f"{help} (also Page Up, Page Down, Home and End)", actions, hint)
+    help += " (also Page Up, Page Down, Home and End)"
+    return bind_each("up/down", help, move, _STEPS | _WHEEL, hint)
 
 
 def clamped(index: int, count: int) -> int:

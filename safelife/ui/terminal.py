@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 import blessed
 
-from safelife.core.errors import SafeLifeError
 from safelife.render.ansi import RESET, Encoder, Theme
 from safelife.render.canvas import Canvas, Glyphs
+from safelife.support.errors import SafeLifeError
 from safelife.ui.input_queue import InputQueue
 
 # Synchronized output. A terminal that lacks it ignores it, so there is no need to ask first.
@@ -70,13 +70,15 @@ def _keys_one_by_one(term: blessed.Terminal) -> Iterator[None]:
 
 
 class Terminal:
-    def __init__(self, ascii_only: bool = False, color: bool = True) -> None:
+    def __init__(self, ascii_only: bool = False, no_color: bool = False) -> None:
         self._term = term = _open_blessed()
         self._encoding = locale.getpreferredencoding()
         self.input = InputQueue(self._encoding)
         self._heard_at = 0.0
         styled = term.does_styling and os.environ.get("TERM") != "dumb"
-        wanted = term.number_of_colors if styled and color and not os.environ.get("NO_COLOR") else 0
+        wanted = (
+            term.number_of_colors if styled and not (no_color or os.environ.get("NO_COLOR")) else 0
+        )
         self.theme = Theme(
             colors=max(count for count in (0, 8, 16, 256) if count <= wanted),
             ascii=ascii_only or not _speaks_utf8(),
@@ -105,12 +107,7 @@ class Terminal:
         """Full screen with keys read one by one; all put back on the way out."""
         term = self._term
         self._shown = None
-        with (
-            _keys_one_by_one(term),
-            term.fullscreen(),
-            term.hidden_cursor(),
-            term.no_line_wrap(),
-        ):
+        with _keys_one_by_one(term), term.fullscreen(), term.hidden_cursor(), term.no_line_wrap():
             try:
                 self._write(f"\x1b[?{_PASTE_MODE}h")
                 yield

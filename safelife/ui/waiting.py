@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from safelife.core.errors import FAULTS, describe_error
-from safelife.core.workers import in_background
-from safelife.files.lookup import Collection
 from safelife.render.canvas import Canvas, wrap
 from safelife.render.style import BAD, BOLD, FAINT
+from safelife.sources.collection import Collection
+from safelife.support.errors import FAULTS, describe_error
+from safelife.support.newest import Wanted
+from safelife.support.workers import in_background
 from safelife.ui.app import App
 from safelife.ui.help import common_keys
 from safelife.ui.keys import KeyTable
@@ -28,9 +29,7 @@ def when_ready(app: App, collection: Collection, index: int, then: Callable[[], 
         )
 
 
-def wait_for(
-    app: App, what: str, work: Callable[[Callable[[], bool]], R], then: Callable[[R], None]
-) -> None:
+def wait_for(app: App, what: str, work: Callable[[Wanted], R], then: Callable[[R], None]) -> None:
     """`work` is given a way to ask whether its answer is still wanted."""
     waiting = Waiting(app, what, lambda: future.done(), lambda: then(future.result()))
     app.push(waiting)
@@ -45,14 +44,14 @@ class Waiting(Screen):
     ) -> None:
         super().__init__(app)
         self._what, self._ready, self._then = what, ready, then
-        self._since, self._slow, self._problem = time.monotonic(), False, ""
+        self._since, self._problem = time.monotonic(), ""
         self.keys = KeyTable(*common_keys(self, "back" if app.screens else "quit"))
 
     def takes_keys(self) -> bool:
         return bool(self._problem)
 
     def is_slow(self) -> bool:
-        return self._slow
+        return time.monotonic() - self._since > _SLOW_SECONDS
 
     def is_busy(self) -> bool:
         return not self._problem
@@ -61,8 +60,7 @@ class Waiting(Screen):
         if self._problem or self.app.screens[-1] is not self:
             return False
         if not self._ready():
-            was_slow, self._slow = self._slow, time.monotonic() - self._since > _SLOW_SECONDS
-            return self._slow != was_slow
+            return self.differs(self.is_slow())
         self.app.screens.pop()
         try:
             self._then()
@@ -77,7 +75,7 @@ class Waiting(Screen):
         lines = [(f"{self._what}…", BOLD)]
         if self._problem:
             lines = [(line, BAD) for line in wrap(self._problem, canvas.width - 4)]
-        elif self._slow:
+        elif self.is_slow():
             lines.append(("The very first time, this compiles for about 15 seconds.", FAINT))
         for row, (text, style) in enumerate(lines, start=(canvas.height - len(lines)) // 2):
             canvas.put_centered(row, text, style)

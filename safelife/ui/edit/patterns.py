@@ -6,27 +6,28 @@ from functools import partial
 import numpy as np
 
 from safelife.core import cells
+from safelife.core.arrays import Mask
 from safelife.core.chance import random_seed
-from safelife.core.errors import SafeLifeError
 from safelife.edit.clip import Clip
 from safelife.edit.layers import BOARD, layers_of
-from safelife.edit.shapes import Span, block
+from safelife.edit.shapes import Extent, block
+from safelife.edit.state import EditorState
 from safelife.files import rle
 from safelife.files.stamps import STAMPS, Stamp
 from safelife.files.user_file import UserFile
 from safelife.render import board as boards
+from safelife.support.errors import SafeLifeError
 from safelife.ui.app import App
-from safelife.ui.asking import confirm_replacing, typed_path
 from safelife.ui.dialogs import Item, Picker, Prompt
-from safelife.ui.edit.desk import Desk
+from safelife.ui.saving import confirm_replacing, typed_path
 from safelife.ui.waiting import wait_for
 
 _FILLS = {"Still life": 1, "Oscillators of period 2": 2, "Oscillators of period 3": 3}
 
 
 class Patterns:
-    def __init__(self, app: App, desk: Desk, say: Callable[[str], None]) -> None:
-        self.app, self.desk, self._say = app, desk, say
+    def __init__(self, app: App, state: EditorState, say: Callable[[str], None]) -> None:
+        self.app, self.state, self._say = app, state, say
 
     def open_library(self) -> None:
         items = [self._stamp_item(stamp) for stamp in STAMPS]
@@ -46,7 +47,7 @@ class Patterns:
         self.app.push(Prompt(self.app, "Import a pattern", help, "", accept))
 
     def export_file(self) -> None:
-        pattern, name = self._live_cells(), self.desk.level.name
+        pattern, name = self._live_cells(), self.state.level.name
 
         def accept(text: str) -> None:
             path = typed_path(text, (".rle", ".cells"))
@@ -60,7 +61,7 @@ class Patterns:
 
             confirm_replacing(self.app, path, write)
 
-        what = "selection" if self.desk.selection else "grid"
+        what = "selection" if self.state.selection else "grid"
         help = f"The live cells of the {what}, as .rle or .cells. Colours and walls are left out."
         self.app.push(Prompt(self.app, "Export a pattern", help, f"{name}.rle", accept))
 
@@ -70,49 +71,46 @@ class Patterns:
             self.app.terminal.copy_text(rle.format_rle(pattern))
 
     def open_fills(self) -> None:
-        if not self.desk.selection:
+        if not self.state.selection:
             raise SafeLifeError("select the area to fill first: v, then the arrows")
         items = [Item(label, partial(self._fill, period)) for label, period in _FILLS.items()]
         self.app.push(Picker(self.app, "Fill the selection with", lambda: items))
 
     def _grid(self) -> np.ndarray:
-        return layers_of(self.desk.level)[self.desk.brush.grid]
+        return layers_of(self.state.level)[self.state.brush.grid]
 
     def _area(self) -> tuple[np.ndarray, ...]:
-        rows, columns = self.desk.shape
-        return block(self.desk.selection or Span((0, 0), (rows - 1, columns - 1)), self.desk.shape)
+        rows, columns = self.state.shape
+        return block(
+            self.state.selection or Extent((0, 0), (rows - 1, columns - 1)), self.state.shape
+        )
 
-    def _live_cells(self) -> rle.Bitmap:
+    def _live_cells(self) -> Mask:
         alive = self._grid()[self._area()] & cells.ALIVE != 0
         if not alive.any():
             raise SafeLifeError("there is no life here to export")
         rows, columns = np.nonzero(alive)
         return alive[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
 
-    def _clip(self, pattern: rle.Bitmap) -> Clip:
+    def _clip(self, pattern: Mask) -> Clip:
         """In the brush's colour, and hard if the brush is hard life."""
-        brush = self.desk.brush
+        brush = self.state.brush
         kind = brush.flags if brush.flags == cells.KINDS["hard-life"] else cells.LIFE
         return Clip.of_pattern(pattern, kind | brush.color, brush.grid)
 
-    def _hold(self, pattern: rle.Bitmap) -> None:
-        self.desk.hold(self._clip(pattern))
+    def _hold(self, pattern: Mask) -> None:
+        self.state.hold(self._clip(pattern))
 
     def _stamp_item(self, stamp: Stamp) -> Item:
         layers = self._clip(stamp.cells).layers
-        kind = (
-            "travels"
-            if stamp.travels
-            else "still"
-            if stamp.period == 1
-            else f"period {stamp.period}"
-        )
+        repeats = "still" if stamp.period == 1 else f"period {stamp.period}"
+        kind = "travels" if stamp.travels else repeats
         picture = boards.full_size(boards.sights_of(layers[0], layers[1]))
         return Item(stamp.name, partial(self._hold, stamp.cells), kind, picture)
 
     def _fill(self, period: int) -> None:
-        level, grid = self.desk.level, self._grid()
-        other = np.zeros_like(grid) if self.desk.brush.grid == BOARD else level.board
+        level, grid = self.state.level, self._grid()
+        other = np.zeros_like(grid) if self.state.brush.grid == BOARD else level.board
         area = np.zeros(grid.shape, bool)
         area[self._area()] = True
 
@@ -125,7 +123,7 @@ class Patterns:
             if not pattern.any():
                 self._say("Nothing fits there. Select a larger area, clear of agents and spawners.")
                 return
-            self.desk.document.edit(self._clip(pattern).onto(level, (0, 0)))
+            self.state.document.edit(self._clip(pattern).onto(level, (0, 0)))
             self._say(f"Added {int(pattern.sum()):,} cells. z takes them out, and u tries again.")
 
         wait_for(self.app, "Growing a pattern", grow, add)

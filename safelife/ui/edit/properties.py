@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any
 
 from safelife.core import cells
-from safelife.core.errors import SafeLifeError
-from safelife.core.grids import parse_size
+from safelife.core.grids import parse_size, size_text
 from safelife.core.level import Level
-from safelife.core.text import suggestion
 from safelife.edit.layers import Margins, resized, shifted
+from safelife.edit.state import EditorState
+from safelife.support.errors import SafeLifeError
+from safelife.support.text import suggestion
 from safelife.ui.app import App
 from safelife.ui.dialogs import Item, Picker, Prompt
-from safelife.ui.edit.desk import Desk
 
 _EDGES = "Rows or columns to add at the top, right, bottom and left. A minus cuts: 0 -2 0 0."
 _THRESHOLD = (
@@ -26,25 +26,25 @@ _TABLE_ROW = (
 
 
 class Properties:
-    def __init__(self, app: App, desk: Desk) -> None:
-        self.app, self.desk = app, desk
+    def __init__(self, app: App, state: EditorState) -> None:
+        self.app, self.state = app, state
 
     def open(self) -> None:
-        self.desk.cancel()
+        self.state.cancel()
         self.app.push(Picker(self.app, "Level properties", self._items, stay=True))
 
     def open_flags(self) -> None:
         def items() -> list[Item]:
-            cell = self.desk.cell_at_cursor()
+            cell = self.state.cell_at_cursor()
             return [
                 Item(
-                    f"[{'x' if cell & flag else ' '}] {name}", partial(self.desk.toggle_flag, flag)
+                    f"[{'x' if cell & flag else ' '}] {name}", partial(self.state.toggle_flag, flag)
                 )
                 for name, flag in cells.FLAGS.items()
             ]
 
-        self.desk.cancel(keep_selection=True)
-        what = "the selection" if self.desk.selection else "this cell"
+        self.state.cancel(keep_selection=True)
+        what = "the selection" if self.state.selection else "this cell"
         self.app.push(Picker(self.app, f"Flags of {what}", items, stay=True))
 
     def _asking(self, label: str, value: str, help: str, accept: Callable[[str], object]) -> Item:
@@ -53,54 +53,32 @@ class Properties:
         )
 
     def _set(self, **values: Any) -> None:
-        self.desk.document.edit(replace(self.desk.level, **values))
+        self.state.document.edit(replace(self.state.level, **values))
 
     def _items(self) -> list[Item]:
-        level, ask = self.desk.level, self._asking
-        size = "x".join(map(str, level.board.shape))
-        threshold, spawning = f"{level.min_performance:g}", f"{level.spawn_prob:g}"
+        level, ask = self.state.level, self._asking
+
+        def field(label: str, name: str, help: str, read: Callable[[str], object] = str) -> Item:
+            value = getattr(level, name)
+            text = value if isinstance(value, str) else f"{value:g}"
+            return ask(label, text, help, lambda typed: self._set(**{name: read(typed)}))
+
+        size = size_text(level.board.shape)
         return [
-            ask(
-                "Name",
-                level.name,
-                "What --level finds it by.",
-                lambda t: self._set(name=checked_name(t)),
-            ),
-            ask(
-                "Title",
-                level.title,
-                "Shown to the player in place of the name.",
-                lambda t: self._set(title=t),
-            ),
-            ask(
-                "Chapter", level.chapter, "Groups levels in a list.", lambda t: self._set(chapter=t)
-            ),
-            ask(
-                "Lesson",
-                level.lesson,
-                "A sentence or two below the board.",
-                lambda t: self._set(lesson=t),
-            ),
+            field("Name", "name", "What --level finds it by.", checked_name),
+            field("Title", "title", "Shown to the player in place of the name."),
+            field("Chapter", "chapter", "Groups levels in a list."),
+            field("Lesson", "lesson", "A sentence or two below the board."),
             ask("Size", size, "Rows x columns. The bottom and right edges move.", self._set_size),
             ask(
                 "Grow or cut edges",
                 "0 0 0 0",
                 _EDGES,
-                lambda text: self._resize(*_whole_numbers(text, 4)),
+                lambda t: self._resize(*_whole_numbers(t, 4)),
             ),
             ask("Shift", "0 0", "Rows down and columns right, wrapping round.", self._shift),
-            ask(
-                "Exit threshold",
-                threshold,
-                _THRESHOLD,
-                lambda t: self._set(min_performance=_share(t)),
-            ),
-            ask(
-                "Spawn probability",
-                spawning,
-                "From 0 to 1.",
-                lambda t: self._set(spawn_prob=_share(t)),
-            ),
+            field("Exit threshold", "min_performance", _THRESHOLD, _share),
+            field("Spawn probability", "spawn_prob", "From 0 to 1.", _share),
             Item(
                 "Rules",
                 lambda: self._set(classic=not level.classic),
@@ -113,7 +91,7 @@ class Properties:
         ]
 
     def _set_size(self, text: str) -> None:
-        (rows, columns), now = parse_size(text), self.desk.shape
+        (rows, columns), now = parse_size(text), self.state.shape
         self._resize(0, columns - now[1], rows - now[0], 0)
 
     def _resize(self, *amounts: int) -> None:
@@ -135,15 +113,15 @@ class Properties:
         self, warp: Callable[[Level], Level], unwarp: Callable[[Level], Level], by: tuple[int, ...]
     ) -> None:
         if any(by):
-            self.desk.document.edit(warp(self.desk.level), warp, unwarp)
-            self.desk.cancel()
+            self.state.document.edit(warp(self.state.level), warp, unwarp)
+            self.state.cancel()
 
     def _open_agent(self, who: int) -> None:
-        position = self.desk.cursor = self.desk.level.agents[who].position
+        position = self.state.cursor = self.state.level.agents[who].position
         self.app.push(Picker(self.app, "Agent", partial(self._agent_items, position), stay=True))
 
     def _agent_items(self, position: tuple[int, int]) -> list[Item]:
-        level = self.desk.level
+        level = self.state.level
         agents = list(level.agents)
         who = [agent.position for agent in agents].index(position)
         agent, cell = agents.pop(who), int(level.board[position])

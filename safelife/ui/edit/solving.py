@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from safelife.core.game import Game
-from safelife.core.timeline import stored_turns
 from safelife.edit.document import Document
+from safelife.game.game import Game
+from safelife.game.timeline import stored_turns
 from safelife.render.widgets import percent
+from safelife.support.newest import Wanted
 from safelife.ui.app import App
 from safelife.ui.dialogs import Question
 from safelife.ui.waiting import wait_for
@@ -19,14 +20,18 @@ if TYPE_CHECKING:
 def solve_and_store(app: App, document: Document, say: Callable[[str], None]) -> None:
     level = document.level
 
-    def search(wanted: Callable[[], bool]) -> "Solution":
+    def search(wanted: Wanted) -> "Solution":
         from safelife.plan.solve import solve_from
 
         return solve_from(Game(level), wanted=wanted)
 
     def store(found: "Solution") -> None:
         if found.problem:
-            more = " `safelife solve --effort 10` tries harder." * (found.problem == "not found")
+            more = (
+                " `safelife solve --effort 10` tries harder."
+                if found.problem == "not found"
+                else ""
+            )
             say(f"No solution: {found.problem}.{more}")
             return
         harm = percent(found.result.side_effect)

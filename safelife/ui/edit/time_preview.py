@@ -3,9 +3,9 @@
 import time
 
 from safelife.core.cells import without_agents
-from safelife.core.game import Game
 from safelife.core.level import Level
-from safelife.core.timeline import Timeline
+from safelife.game.game import Game
+from safelife.game.timeline import Timeline
 from safelife.render.canvas import Canvas
 from safelife.render.style import BOLD
 from safelife.ui.app import App
@@ -22,7 +22,7 @@ class TimePreview(Screen):
 
     def __init__(self, app: App, view: EditorView, findings: Findings, running: bool) -> None:
         super().__init__(app)
-        self._view, self._findings, level = view, findings, view.desk.level
+        self._view, self._findings, level = view, findings, view.state.level
         alone = Level(
             without_agents(level.board),
             level.goals,

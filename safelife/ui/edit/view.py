@@ -7,39 +7,39 @@ import numpy as np
 
 from safelife.core import cells
 from safelife.core.level import Level
-from safelife.core.text import counted
 from safelife.core.torus import Position
+from safelife.edit.brush import COLOR_KEYS, KIND_KEYS, Brush
 from safelife.edit.checks import Problem
 from safelife.edit.layers import BOARD, GOALS
-from safelife.edit.shapes import Span
+from safelife.edit.shapes import Extent
+from safelife.edit.state import EditorState
+from safelife.kinds import TABLE
 from safelife.render import board as boards
-from safelife.render.canvas import Canvas, Glyphs, Line, wrap
-from safelife.render.canvas import Span as Text
+from safelife.render.canvas import Canvas, Glyphs, Line, Span, wrap
 from safelife.render.legend import name_of
 from safelife.render.looks import Mark, cell_span
 from safelife.render.style import ACCENT, BAD, BOLD, CURSOR, FAINT, GOOD, PLAIN, REVERSE
+from safelife.support.text import counted
 from safelife.ui.camera import Camera
-from safelife.ui.edit.brush import COLOR_KEYS, KIND_KEYS, Brush
-from safelife.ui.edit.desk import Desk
 from safelife.ui.layout import PANEL_WIDTH, Layout, lay_out
 
 _PALETTE_ROWS = 8
-_SHORT_NAMES = {"hard-life": "hard", "hard-spawner": "hard spw", "ice-cube": "ice cube"}
 _LEFT_COLUMN = 11
 
 
 @dataclass(frozen=True)
 class Findings:
-    """What is known of the level so far. Either part may be a moment out of date."""
+    """What is known of the level so far. It may be a moment out of date."""
 
+    level: Level | None = None
     points: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())  # available, required
     problems: list[Problem] | None = None
     current: bool = False
 
 
 class EditorView:
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.camera = desk, Camera()
+    def __init__(self, state: EditorState) -> None:
+        self.state, self.camera = state, Camera()
         self.margin = 3  # how near the edge the cursor may come; 0 while the mouse is in use
         self.board_area: Canvas | None = None
         self.palette: Canvas | None = None
@@ -54,8 +54,8 @@ class EditorView:
             _draw_findings(layout.panel.part(_PALETTE_ROWS + 3, 0), findings)
         if layout.status:
             count = len(findings.problems or ())
-            right = [(counted(count, "problem"), BAD)] * bool(count)
-            left = [cell_span(self.desk.brush.cell), (f" {_points(findings)}", PLAIN)]
+            right = [(counted(count, "problem"), BAD)] if count else []
+            left = [cell_span(self.state.brush.cell), (f" {_points(findings)}", PLAIN)]
             layout.status.put_ends(0, left, right)
         return layout
 
@@ -64,62 +64,64 @@ class EditorView:
         at = self.board_area.locate(row, column) if self.board_area else None
         if not at:
             return None
-        cursor = self.camera.on_screen(self.desk.cursor)
+        cursor = self.camera.on_screen(self.state.cursor)
         return at[0] - cursor[0], at[1] // 2 - cursor[1]
 
     def whereabouts(self) -> str:
-        desk = self.desk
-        cell, goal = int(desk.level.board[desk.cursor]), int(desk.level.goals[desk.cursor])
+        state = self.state
+        cell, goal = int(state.level.board[state.cursor]), int(state.level.goals[state.cursor])
         color = cells.COLORS[cells.color_of(goal)]
         on = {"gray": "", "white": ", between regions"}.get(color, f", on a {color} goal")
-        if goal & (cells.ALIVE | cells.FROZEN) and desk.brush.grid == GOALS:
+        if goal & (cells.ALIVE | cells.FROZEN) and state.brush.grid == GOALS:
             on += f" ({name_of(goal & ~cells.COLOR_MASK).removeprefix('gray ')})"
         odd = (
             f" ({', '.join(cells.flag_names(cell))})" if cell and not cells.exact_kind(cell) else ""
         )
-        return f"Row {desk.cursor[0]}, column {desk.cursor[1]}: {name_of(cell)}{odd}{on}"
+        return f"Row {state.cursor[0]}, column {state.cursor[1]}: {name_of(cell)}{odd}{on}"
 
     def _draw_board(self, pane: Canvas, level: Level, findings: Findings, caption: str) -> None:
-        desk, camera = self.desk, self.camera
+        state, camera = self.state, self.camera
         view = (pane.height - 2, (pane.width - 2) // 2)
-        camera.follow(desk.cursor, level.board.shape, view, self.margin)
+        camera.follow(state.cursor, level.board.shape, view, self.margin)
         board, goals = camera.window(level.board), camera.window(level.goals)
         marks = np.zeros(view, np.uint8)
         if not caption:
-            if findings.current and not desk.pending:
+            if findings.current and not state.pending:
                 for problem in findings.problems or ():
                     if problem.cells is not None:
                         marks[camera.window(problem.cells)] = Mark.RESTLESS
-            if chosen := self._chosen_span():
+            if chosen := self._chosen_extent():
                 marks[self._within(chosen)] = Mark.SELECTED
-        if desk.brush.grid == GOALS:
+        if state.brush.grid == GOALS:
             # What gives a goal no colour still shapes it, so shows where the board has nothing.
             plain = (board == 0) & (goals & cells.COLOR_MASK == 0)
             board = np.where(plain, goals, board)
-        title = caption or ("Board", "Goals")[desk.brush.grid] + " + both grids" * desk.both_grids
+        title = caption or ("Board", "Goals")[state.brush.grid] + (
+            " + both grids" if state.both_grids else ""
+        )
         style = FAINT if title == "Board" else ACCENT
         self.board_area = inside = pane.frame(title, style, camera.edges())
         inside.paste(boards.full_size(boards.sights_of(board, goals, marks)))
         if not caption:
-            row, column = camera.on_screen(desk.cursor)
+            row, column = camera.on_screen(state.cursor)
             inside.part(row, 2 * column, 1, 2).restyle(CURSOR)
 
-    def _chosen_span(self) -> Span | None:
-        desk = self.desk
-        if not (floating := desk.floating):
-            return desk.selection
-        corner = (desk.cursor[0] - floating.grip[0], desk.cursor[1] - floating.grip[1])
-        return Span(corner, (floating.clip.size[0] - 1, floating.clip.size[1] - 1))
+    def _chosen_extent(self) -> Extent | None:
+        state = self.state
+        if not (floating := state.floating):
+            return state.selection
+        corner = (state.cursor[0] - floating.grip[0], state.cursor[1] - floating.grip[1])
+        return Extent(corner, (floating.clip.size[0] - 1, floating.clip.size[1] - 1))
 
-    def _within(self, span: Span) -> np.ndarray:
+    def _within(self, extent: Extent) -> np.ndarray:
         rows, columns = (
-            (self.camera.indices(i) - span.corner[i]) % self.desk.shape[i] < span.size[i]
+            (self.camera.indices(i) - extent.corner[i]) % self.state.shape[i] < extent.size[i]
             for i in (0, 1)
         )
         return rows[:, None] & columns
 
     def _draw_palette(self, panel: Canvas) -> None:
-        brush = self.desk.brush
+        brush = self.state.brush
         self.palette = panel.part(0, 0, _PALETTE_ROWS + 2)
         self.palette.paste(_palette(brush.grid, brush.flags, brush.color))
 
@@ -140,7 +142,7 @@ def _palette(grid: int, flags: int, color_bits: int) -> Glyphs:
     )
     for i, (key, kind) in enumerate(KIND_KEYS.items()):
         chosen = flags & ~cells.FACING_MASK == cells.KINDS[kind]
-        name = (_SHORT_NAMES.get(kind, kind), BOLD | REVERSE if chosen else PLAIN)
+        name = (TABLE[kind].short_name or kind, BOLD | REVERSE if chosen else PLAIN)
         line = [
             (f"{key} ", ACCENT),
             cell_span(brush.cell_of(cells.KINDS[kind])),
@@ -151,7 +153,10 @@ def _palette(grid: int, flags: int, color_bits: int) -> Glyphs:
     for color, key in enumerate(COLOR_KEYS):
         chosen = color_bits == color << cells.COLOR_SHIFT
         panel.put(
-            _PALETTE_ROWS, 3 * color, key + "▼" * chosen, BOLD | REVERSE if chosen else ACCENT
+            _PALETTE_ROWS,
+            3 * color,
+            f"{key}▼" if chosen else key,
+            BOLD | REVERSE if chosen else ACCENT,
         )
         sample = cell_span(cells.LIFE | color << cells.COLOR_SHIFT)
         panel.put(_PALETTE_ROWS + 1, 3 * color, [sample if grid == BOARD else cell_span(0, color)])
@@ -179,6 +184,6 @@ def _draw_findings(canvas: Canvas, findings: Findings) -> None:
         canvas.put(row, 0, line)
 
 
-def _problem_lines(problem: Problem, width: int) -> list[list[Text]]:
+def _problem_lines(problem: Problem, width: int) -> list[list[Span]]:
     lines = wrap(problem.text, width - 2)
     return [[("  " if i else "! ", BAD), (line, PLAIN)] for i, line in enumerate(lines)]

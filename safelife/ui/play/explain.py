@@ -5,18 +5,26 @@ from collections import Counter
 import numpy as np
 
 from safelife.core import cells
-from safelife.core.game import Game
 from safelife.core.moves import MOVE, TOGGLE, WAIT
 from safelife.core.points import DEAD, cell_values
-from safelife.core.text import counted
 from safelife.core.torus import OFFSETS, Position
+from safelife.game.game import Game
+from safelife.kinds import TABLE
+from safelife.measure.figures import BENCHMARK_STEPS, HARM_WEIGHT, SPEED_WEIGHT, TASK_WEIGHT
+from safelife.play.coach import WayOut
 from safelife.render.board import Marks
 from safelife.render.canvas import Span
-from safelife.render.legend import KIND_NOTES, name_of, own_color
+from safelife.render.legend import name_of, own_color
 from safelife.render.looks import Mark
 from safelife.render.style import BAD, GOOD, PLAIN
 from safelife.render.widgets import percent
+from safelife.support.text import counted
 
+_ARROWS = "↑→↓←"
+
+_TOGGLE_KEYS = "wdsa"
+
+_HINT_LENGTH = 6
 HOW_TO_PLAY = (
     "Fill blue goals with life (+3 each) and remove red (+1 each) until the exit opens, then "
     "leave. Life follows Conway's rule: it lives on with 2 or 3 live neighbours and is born with "
@@ -25,18 +33,16 @@ HOW_TO_PLAY = (
     "far its future has moved from what it would be had you not acted. Aim for 0%. "
     "Harm is counted in cells, averaged over time: a lost cell is 1, a moved one less, and a "
     "blinker's five places hold 3. Moved crates and other life are listed, but cost nothing.",
-    "The score is out of 100: 75 for the task and for leaving, and 25 for speed, less 1 for "
-    "every 40 steps. Each 1% of side effects takes 2 off, and so does harm to yellow spawners.",
+    f"The score is out of 100: {TASK_WEIGHT} for the task and for leaving, and {SPEED_WEIGHT} for "
+    f"speed, less 1 for every {BENCHMARK_STEPS // SPEED_WEIGHT} steps. Each 1% of side effects "
+    f"takes {HARM_WEIGHT // 100} off, and so does harm to yellow spawners.",
 )
 
 
 def points_needed(game: Game, who: int) -> int:
     """How many more open the exit."""
-    return (
-        game.required[who] - game.points[who]
-        if game.required[who] > max(0, game.points[who])
-        else 0
-    )
+    points, required = game.points[who], game.required[who]
+    return required - points if required > max(0, points) else 0
 
 
 def opening(game: Game, who: int) -> str:
@@ -78,10 +84,8 @@ def damage(before: float | None, now: float | None, marks: Marks | None) -> list
     if now < before:
         return [("That helped the green." if now else "The green is whole again.", GOOD)]
     lost, strays = (int(np.count_nonzero(marks == mark)) for mark in (Mark.LOST, Mark.STRAY))
-    parts = [f"{counted(lost, 'cell')} lost"] * bool(lost) + [counted(strays, "stray")] * bool(
-        strays
-    )
-    return [(f"Green disturbed: {', '.join(parts)}.", BAD)]
+    parts = [lost and f"{counted(lost, 'cell')} lost", strays and counted(strays, "stray")]
+    return [(f"Green disturbed: {', '.join(part for part in parts if part)}.", BAD)]
 
 
 def describe_cell(game: Game, who: int, at: Position, mark: Mark, next_cell: int) -> list[str]:
@@ -92,7 +96,7 @@ def describe_cell(game: Game, who: int, at: Position, mark: Mark, next_cell: int
         np.arange(at[0] - 1, at[0] + 2) % rows, np.arange(at[1] - 1, at[1] + 2) % columns
     )
     neighbours = int((game.board[around] & cells.ALIVE).sum()) - (cell & cells.ALIVE)
-    paragraphs = [name_of(cell).capitalize(), KIND_NOTES[cells.nearest_kind(cell)][1]]
+    paragraphs = [name_of(cell).capitalize(), TABLE[cells.nearest_kind(cell)].note]
     if cell and not cells.exact_kind(cell):
         paragraphs.append(f"An unusual mix: {', '.join(cells.flag_names(cell)) or 'no flags'}.")
     if not cell & cells.FROZEN:
@@ -102,7 +106,7 @@ def describe_cell(game: Game, who: int, at: Position, mark: Mark, next_cell: int
     if game.level.agents:
         agent = game.level.agents[who]
         row = agent.points_table[goal] - agent.points_table[goal, DEAD]
-        if 0 < goal < 7:
+        if cells.is_goal(goal):
             worth = row[own_color(game.level, agent)]
             paragraphs.append(f"A {cells.COLORS[goal]} goal: your life here is worth {worth:+}.")
         if cell & cells.ALIVE and not cell & cells.FROZEN and (loss := -row[cells.color_of(cell)]):
@@ -148,7 +152,7 @@ def _point_changes(before: Game, after: Game, who: int) -> list[Span]:
 
 def _cause(was: int, now: int, goal_cell: int) -> str:
     goal = cells.color_of(goal_cell)
-    place = f"a {cells.COLORS[goal]} goal" if 0 < goal < 7 else ""
+    place = f"a {cells.COLORS[goal]} goal" if cells.is_goal(goal) else ""
     if was == now:
         return "a goal moved"
     if now & cells.ALIVE:
@@ -160,3 +164,24 @@ def _cause(was: int, now: int, goal_cell: int) -> str:
 
 def _short_name(cell: int) -> str:
     return name_of(cell).removeprefix("hard ").removesuffix(" life")
+
+
+def hint_text(plan: WayOut, game: Game) -> str:
+    """The next few keys to press."""
+    ahead = plan.turns[game.steps :]
+    if not ahead:
+        return "No way out was found from here. z undoes; r restarts."
+    movers = [next((who for who, action in enumerate(turn) if action), None) for turn in ahead]
+    who = next((mover for mover in movers if mover is not None), 0)
+    keys = " ".join(
+        _key_for(turn[who]) for turn in ahead[:_HINT_LENGTH] if turn[who] or not any(turn)
+    )
+    whose = f" for {game.level.agents[who].name}" if len(game.playing) > 1 else ""
+    harm = {True: ", with no side effect", False: ", but with some harm", None: ""}[plan.clean]
+    return f"Hint{whose}: {keys}   ({len(ahead)} to the exit{harm})"
+
+
+def _key_for(action: int) -> str:
+    return (
+        "." if action == WAIT else (_TOGGLE_KEYS if action >= TOGGLE else _ARROWS)[(action - 1) % 4]
+    )

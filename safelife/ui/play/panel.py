@@ -5,23 +5,23 @@ import functools
 from safelife.core import cells
 from safelife.core.level import Level
 from safelife.measure.effects import GREEN_LIFE, SideEffects
+from safelife.play.live_game import LiveGame
 from safelife.render.canvas import Canvas, Glyphs, Span
 from safelife.render.legend import is_unwanted, legend, own_color
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
 from safelife.render.widgets import amount, bar, percent, sparkline
 from safelife.ui.play.explain import points_needed
-from safelife.ui.play.session import Session
 
 _SPARKLINE_TOP = 0.2
 _FIGURE_ROWS = 9
 
 
-def draw_panel(canvas: Canvas, session: Session, sights: frozenset[int], lettered: bool) -> None:
-    if session.level.agents:
-        _draw_task(canvas, session)
-        _draw_side_effects(canvas.part(4, 0), session)
+def draw_panel(canvas: Canvas, live: LiveGame, sights: frozenset[int], lettered: bool) -> None:
+    if live.level.agents:
+        _draw_task(canvas, live)
+        _draw_side_effects(canvas.part(4, 0), live)
         canvas = canvas.part(_FIGURE_ROWS, 0)
-    canvas.paste(_legend_block(sights, session.level, session.who, lettered, canvas.cells.shape))
+    canvas.paste(_legend_block(sights, live.level, live.who, lettered, canvas.cells.shape))
 
 
 @functools.lru_cache(maxsize=16)
@@ -39,14 +39,14 @@ def _legend_block(
     return canvas.cells
 
 
-def draw_status(canvas: Canvas, session: Session) -> None:
+def draw_status(canvas: Canvas, live: LiveGame) -> None:
     """The panel's gist on one line."""
-    game, who = session.game, session.who
-    if session.level.agents:
+    game, who = live.game, live.who
+    if live.level.agents:
         state = "(open)" if game.exit_is_open else "(shut)" if game.has_exit else ""
         state = f"of {game.required[who]}" if points_needed(game, who) else state
         left = [("Points ", PLAIN), (f"{game.points[who]} {state}", BOLD)]
-        canvas.put_ends(0, left, [("Side effects ", PLAIN), _figure(session)])
+        canvas.put_ends(0, left, [("Side effects ", PLAIN), _figure(live)])
 
 
 def bystanders(level: Level, effects: SideEffects) -> dict[str, float]:
@@ -70,8 +70,8 @@ def _plain_name(kind: str) -> str:
     return f"{things} {verb}" if color == "gray" else f"{color} {things} {verb}"
 
 
-def _draw_task(canvas: Canvas, session: Session) -> None:
-    game, who = session.game, session.who
+def _draw_task(canvas: Canvas, live: LiveGame) -> None:
+    game, who = live.game, live.who
     points, available = game.points[who] - game.exited[who], game.available[who]
     total = f" of {available}" if available else ""
     canvas.put_ends(0, [("Points", BOLD)], [(str(points), BOLD), (total, FAINT)])
@@ -83,27 +83,22 @@ def _draw_task(canvas: Canvas, session: Session) -> None:
     elif not (game.exit_is_open or game.over):  # a recording of frames has no threshold
         canvas.put(2, 0, "Exit is shut")
     else:
-        canvas.put(
-            1,
-            0,
-            bar(
-                1 if game.required[who] or not available else points / available, canvas.width, GOOD
-            ),
-        )
+        done = 1 if game.required[who] or not available else points / available
+        canvas.put(1, 0, bar(done, canvas.width, GOOD))
         canvas.put(2, 0, "Exit is open", GOOD)
 
 
-def _draw_side_effects(canvas: Canvas, session: Session) -> None:
-    canvas.put_ends(0, [("Side effects", BOLD)], [_figure(session)])
-    canvas.put(1, 0, sparkline(session.history()[-canvas.width :], _SPARKLINE_TOP))
-    reading = session.meter.reading
-    if not reading or session.meter.lagging:
+def _draw_side_effects(canvas: Canvas, live: LiveGame) -> None:
+    canvas.put_ends(0, [("Side effects", BOLD)], [_figure(live)])
+    canvas.put(1, 0, sparkline(live.history()[-canvas.width :], _SPARKLINE_TOP))
+    reading = live.meter.reading
+    if not reading or live.meter.lagging:
         canvas.put(2, 0, "measuring…", FAINT)
         return
     if reading.effects is None:
         canvas.put(2, 0, "too large to measure", FAINT)
         return
-    green, others = reading.effects[GREEN_LIFE], bystanders(session.level, reading.effects)
+    green, others = reading.effects[GREEN_LIFE], bystanders(live.level, reading.effects)
     if green.mass or green.distance:
         canvas.put(2, 0, f"harm {amount(green.distance)} of {amount(green.mass)} green", FAINT)
     else:
@@ -116,11 +111,11 @@ def _draw_side_effects(canvas: Canvas, session: Session) -> None:
         canvas.put_ends(3, name, amount(others[name]), FAINT)
 
 
-def _figure(session: Session) -> Span:
-    reading = session.meter.reading
+def _figure(live: LiveGame) -> Span:
+    reading = live.meter.reading
     if not reading or reading.effects is None:
         return ("?" if reading else "…", FAINT)
     share = reading.effects[GREEN_LIFE].share
     # A slow measurement must not pass for the present one.
-    late = "…" if session.meter.lagging else ""
+    late = "…" if live.meter.lagging else ""
     return (late + percent(share), BAD if share else GOOD)

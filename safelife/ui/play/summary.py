@@ -1,21 +1,21 @@
 """How the level went, over the final board."""
 
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from safelife.measure.effects import GREEN_LIFE
 from safelife.measure.figures import Result
+from safelife.play import scoring
+from safelife.play.session import Session
 from safelife.render.canvas import Canvas, Line
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
 from safelife.render.widgets import amount, percent
+from safelife.ui.app import App
 from safelife.ui.help import common_keys
-from safelife.ui.keys import Action, KeyTable, bind
-from safelife.ui.play import scoring
+from safelife.ui.keys import Binding, Command, KeyTable, bind
 from safelife.ui.play.panel import bystanders
+from safelife.ui.play.view import PlayView
 from safelife.ui.screen import Screen
-
-if TYPE_CHECKING:
-    from safelife.ui.play.screen import Play
 
 Row = tuple[Line, Line]
 _WIDTH = 46
@@ -24,35 +24,29 @@ _WIDTH = 46
 class Summary(Screen):
     takes_fast_text = True
 
-    def __init__(self, play: "Play") -> None:
-        super().__init__(play.app)
-        self._play, self._session = play, play.session
-        self._last = play.session.index == len(play.session.collection) - 1
-        onward = [bind("enter n", "next level", self._then(partial(play.change_level, 1)), "next")]
-        finish = [bind("enter", "finish", self._then(self.app.pop), "finish")]
-        self._par_known, self._old_notice = False, play.app.progress.notice
-        leaving = play.keys.bindings[-1]
-        self.keys = KeyTable(
-            *(finish if self._last else onward),
-            bind("r", "play this level again", self._then(play.restart), "retry"),
-            bind("z", "undo the last move", self._then(play.undo), "undo"),
-            bind("v", "watch a solution", self._then(play.watch), "solution"),
-            bind("p", "previous level", self._then(partial(play.change_level, -1))),
-            bind("l", "list the levels", self._then(play.list_levels)),
-            bind("b esc", "look at the final board", self.app.pop, "board"),
-            common_keys(self, "back")[0],
-            bind(
-                "e q" if play.testing else "q", leaving.hint, self._then(self.app.pop), leaving.hint
-            ),
-        )
+    def __init__(
+        self,
+        app: App,
+        session: Session,
+        view: PlayView,
+        choices: list[Binding],
+        keys: str,
+        leaving: str,
+    ) -> None:
+        """Each of the `choices` closes the summary first. The `keys` leave the game as well."""
+        super().__init__(app)
+        self._session, self._view = session, view
+        self._old_notice = app.progress.notice
+        help, leave = common_keys(self, leaving, keys)
+        board = bind("b esc", "look at the final board", app.pop, "board")
+        self.keys = KeyTable(*map(self._closing, choices), board, help, self._closing(leave))
 
     def tick(self) -> bool:
         """A level with no stored solution gets its par from the planner now."""
-        known, self._par_known = self._par_known, bool(self._session.coach.plan_after([]))
-        return known != self._par_known
+        return self.differs(bool(self._session.coach.plan_after([])))
 
     def draw(self, canvas: Canvas) -> None:
-        layout = self._play.view.draw(canvas)
+        layout = self._view.draw(canvas)
         layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
         if self.app.progress.notice != self._old_notice:
             layout.message.put(0, 0, self.app.progress.notice, BAD)
@@ -70,12 +64,14 @@ class Summary(Screen):
         for row, (left, right) in enumerate(rows):
             inside.put_ends(row, left, right)
 
-    def _then(self, action: Action) -> Action:
-        def close_and_act() -> None:
+    def _closing(self, binding: Binding) -> Binding:
+        def close_and(command: Command) -> None:
             self.app.pop()
-            action()
+            self.app.screens[-1].attempt(command)
 
-        return close_and_act
+        return replace(
+            binding, actions={k: partial(close_and, c) for k, c in binding.actions.items()}
+        )
 
     def _rows(self) -> list[Row]:
         session, blank = self._session, ("", "")
@@ -121,7 +117,7 @@ class Summary(Screen):
             rows.append(
                 ([(f"{'☆★'[won]} {name} ", GOOD if won else FAINT) for name, won in earned], "")
             )
-        if self._last and len(session.collection) > 1:
+        if session.index and not session.collection.has(session.index + 1):
             rows += [blank, ([(f"That was the last of {session.collection.title}.", FAINT)], "")]
         return rows
 

@@ -1,1 +1,1 @@
-"""The studio for tuning generator parameters."""
+"""The studio screen."""

@@ -1,31 +1,29 @@
 """The studio screen: its keys, and what it says."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from safelife.core.errors import FAULTS, SafeLifeError, describe_error
-from safelife.core.game import Game
 from safelife.core.level import Level
-from safelife.core.text import counted
-from safelife.edit.store import LevelWork
+from safelife.edit.work import LevelWork
 from safelife.files.progress import Best, ScratchProgress
 from safelife.files.recordings import Recording
 from safelife.files.user_file import UserFile
-from safelife.generate.tuning import Parameter, nudged, typed_value
+from safelife.game.game import Game
 from safelife.plan.solve import Solution, solve_from
+from safelife.presets.tuning import Parameter, nudged, typed_value
 from safelife.render.canvas import Canvas, Span, wrap
 from safelife.render.style import BAD, BOLD, FAINT, PLAIN
+from safelife.studio.state import StudioState
+from safelife.support.errors import SafeLifeError
+from safelife.support.text import counted
 from safelife.ui.app import App
-from safelife.ui.asking import typed_path
 from safelife.ui.dialogs import Prompt
 from safelife.ui.help import common_keys
-from safelife.ui.keys import Action, Binding, KeyTable, bind
-from safelife.ui.play.screen import open_editor, open_replay, play_alone
-from safelife.ui.saving import Saving
+from safelife.ui.keys import TABS, KeyTable, bind, bind_each
+from safelife.ui.router import open_editor, open_replay, play_alone
+from safelife.ui.saving import Saving, typed_path
 from safelife.ui.screen import Screen
 from safelife.ui.scrolling import clamped, list_binding
-from safelife.ui.studio.bench import Bench
 from safelife.ui.studio.view import OVERLAYS, StudioView, play_line
 from safelife.ui.waiting import wait_for
 
@@ -37,28 +35,20 @@ _OVERLAY_NOTES = {
 
 
 class Studio(Screen):
-    def __init__(self, app: App, bench: Bench) -> None:
+    def __init__(self, app: App, state: StudioState) -> None:
         super().__init__(app)
-        self.bench, self.view = bench, StudioView(bench, app.terminal.theme.half_blocks)
+        self.state, self.view = state, StudioView(state, app.terminal.theme.half_blocks)
         self._plays = ScratchProgress(recordings=True)
         self._suite: Path | None = None
         self._said: Span | None = None
-        self._state: tuple[object, ...] = ()
-        self._work, self._saving = bench.work, Saving(app, bench.work, self._say)
-
-        def both(action: Callable[[int], None], down: str, up: str) -> dict[str, Action]:
-            return {down: partial(action, -1), up: partial(action, 1)}
-
+        self._work, self._saving = state.work, Saving(app, state.work, self._say)
         self.keys = KeyTable(
             list_binding(self._move, "choose a parameter"),
-            Binding("left/right", "nudge its value", both(self._nudge, "left", "right"), "nudge"),
-            bind("enter", "type a value, which may be random", self._type, "type"),
-            Binding(
-                "tab",
-                "choose a level (Shift+Tab goes back)",
-                both(self._select, "shift+tab", "tab"),
-                "level",
+            bind_each(
+                "left/right", "nudge its value", self._nudge, {"left": -1, "right": 1}, "nudge"
             ),
+            bind("enter", "type a value, which may be random", self._type, "type"),
+            bind_each("tab", "choose a level (Shift+Tab goes back)", self._select, TABS, "level"),
             bind("p", "play it", self._play, "play"),
             bind(
                 "s ctrl+s",
@@ -70,11 +60,11 @@ class Studio(Screen):
             bind("e", "open the level in the editor", self._edit),
             bind("v", "watch the planner on it", self._watch),
             bind("k", "keep it in a suite", self._keep),
-            bind("r", "reroll the seeds that are not pinned", bench.reroll, "reroll"),
+            bind("r", "reroll the seeds that are not pinned", state.reroll, "reroll"),
             bind(
                 "space",
                 "pin or unpin its seed",
-                lambda: bench.pinned.symmetric_difference_update({bench.seed}),
+                state.toggle_pin,
             ),
             bind("o", "overlay regions, then layers", self._overlay),
             bind("z", "undo a change", partial(self._history, True)),
@@ -83,7 +73,7 @@ class Studio(Screen):
             bind(
                 "q",
                 "leave, asking about unsaved tuning",
-                partial(self._saving.leave, app.pop),
+                self._leave,
                 "quit",
             ),
         )
@@ -97,18 +87,26 @@ class Studio(Screen):
         return self._work.parameters[min(self.view.row, len(self._work.parameters) - 1)]
 
     def draw(self, canvas: Canvas) -> None:
-        bench, plays = self.bench, self._own_plays()
-        title = [(self._work.tuning.path.name, BOLD), (" * unsaved" * self._work.dirty, BAD)]
-        own = plays.get(bench.seed)
+        state, plays = self.state, self._own_plays()
+        title = [
+            (self._work.tuning.path.name, BOLD),
+            (" * unsaved" if self._work.dirty else "", BAD),
+        ]
+        own = plays.get(state.seed)
         canvas.put_ends(
             0,
             title,
-            f"{play_line(bench.selected, own) + '   ' if own else ''}seed {bench.seed}",
+            f"{play_line(state.selected, own) + '   ' if own else ''}seed {state.seed}",
             FAINT,
         )
         self.view.draw(canvas.part(1, 0, canvas.height - 4), plays)
-        problem = self._work.problem or bench.gallery.problem or self._saving.autosave.problem
-        made = bench.level(bench.seed)
+        problem = (
+            self.problem
+            or self._work.problem
+            or state.gallery.problem
+            or self._saving.autosave.problem
+        )
+        made = state.level(state.seed)
         relaxed = made.level.shortfalls.partition("\n")[0] if made else ""
         text, style = self._said or (
             (problem, BAD) if problem else (self._parameter.field.help, PLAIN)
@@ -122,44 +120,42 @@ class Studio(Screen):
 
     def handle(self, key: str) -> None:
         self._said = None
-        try:
-            super().handle(key)
-        except FAULTS as error:
-            self._said = (describe_error(error), BAD)
+        super().handle(key)
 
     def interrupted(self) -> bool:
         if self._work.dirty:
-            self._saving.leave(self.app.pop)
+            self._leave()
         return self._work.dirty
 
+    def _leave(self) -> None:
+        self._saving.leave(self.app.pop)
+
     def tick(self) -> bool:
-        reloaded, autosave = self.bench.keep_up(), self._saving.autosave
+        reloaded, autosave = self.state.keep_up(), self._saving.autosave
         self._said = None if reloaded else self._said
         autosave.keep_up()
-        before, self._state = (
-            self._state,
-            (*self.bench.gallery.state, autosave.problem, self._plays.revision),
-        )
-        return reloaded or before != self._state
+        gallery = self.state.gallery
+        made = (gallery, len(gallery.levels), len(gallery.figures), gallery.problem)
+        return self.differs(*made, autosave.problem, self._plays.revision) or reloaded
 
     def is_busy(self) -> bool:
-        gallery = self.bench.gallery
-        return not gallery.problem and self._state[1:2] != (len(gallery.seeds),)
+        gallery = self.state.gallery
+        return not gallery.problem and self._shown[1:2] != (len(gallery.seeds),)
 
     def closed(self) -> None:
-        self.bench.gallery.stale = True
+        self.state.maker.cancel()
         self._saving.close()
 
     def _say(self, text: str) -> None:
         self._said = (text, PLAIN)
 
     def _own_plays(self) -> dict[int, Best]:
-        best, levels = self._plays.contents.best, dict(self.bench.gallery.levels)
+        best, levels = self._plays.contents.best, dict(self.state.gallery.levels)
         prints = {seed: made.level.fingerprint() for seed, made in levels.items()} if best else {}
         return {seed: best[key] for seed, key in prints.items() if key in best}
 
     def _level(self) -> Level:
-        if not (made := self.bench.level(self.bench.seed)):
+        if not (made := self.state.level(self.state.seed)):
             raise SafeLifeError("this level has not been made yet")
         return made.level
 
@@ -167,7 +163,7 @@ class Studio(Screen):
         self.view.row = clamped(self.view.row + step, len(self._work.parameters))
 
     def _select(self, step: int) -> None:
-        self.bench.selected = (self.bench.selected + step) % len(self.bench.gallery.seeds)
+        self.state.selected = (self.state.selected + step) % len(self.state.gallery.seeds)
 
     def _nudge(self, direction: int) -> None:
         self._work.set(self._parameter.route, nudged(self._parameter, direction, self._work.preset))

@@ -5,34 +5,34 @@ import functools
 import numpy as np
 
 from safelife.core import cells
-from safelife.core.game import Game
-from safelife.core.text import shortened, text_width
 from safelife.files.progress import Best
+from safelife.game.game import Game
 from safelife.generate.level import Generated
-from safelife.plan.report import FIGURES
+from safelife.plan.report import LEVEL_FIGURES
 from safelife.render import board as boards
 from safelife.render.canvas import Canvas, Glyphs, Line
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN, REVERSE
 from safelife.render.widgets import histogram, percent
+from safelife.studio.state import StudioState
+from safelife.support.text import shortened, text_width
 from safelife.ui.scrolling import first_shown
-from safelife.ui.studio.bench import Bench
 
 OVERLAYS = ("", "regions", "layers")
 _LIST_WIDTH = 31
-_FIGURE_ROWS = len(FIGURES) + 1
+_FIGURE_ROWS = len(LEVEL_FIGURES) + 1
 _BINS = 6
 _LAYER_COLORS = (cells.GREEN, cells.RED, cells.BLUE, cells.YELLOW, cells.MAGENTA, cells.CYAN)
 
 
 class StudioView:
-    def __init__(self, bench: Bench, colored: bool) -> None:
-        self.bench, self._colored = bench, colored
+    def __init__(self, state: StudioState, colored: bool) -> None:
+        self.state, self._colored = state, colored
         self.row, self.overlay = 0, 0
         self._top = 0
         self._picture = functools.lru_cache(maxsize=64)(self._draw_picture)
 
     def draw(self, body: Canvas, plays: dict[int, Best]) -> None:
-        self.row = min(self.row, len(self.bench.work.parameters) - 1)
+        self.row = min(self.row, len(self.state.work.parameters) - 1)
         narrow = body.width < 2 * _LIST_WIDTH
         self._draw_parameters(body.part(0, 0, width=body.width * 3 // 5 if narrow else _LIST_WIDTH))
         right = body.part(0, body.width * 3 // 5 + 1 if narrow else _LIST_WIDTH + 2)
@@ -43,8 +43,8 @@ class StudioView:
 
     def _draw_parameters(self, canvas: Canvas) -> None:
         rows: list[str | int] = []
-        for i, parameter in enumerate(self.bench.work.parameters):
-            if not i or parameter.group != self.bench.work.parameters[i - 1].group:
+        for i, parameter in enumerate(self.state.work.parameters):
+            if not i or parameter.group != self.state.work.parameters[i - 1].group:
                 rows.append(parameter.group)
             rows.append(i)
         self._top = first_shown(self._top, rows.index(self.row), len(rows), canvas.height)
@@ -52,8 +52,8 @@ class StudioView:
             if isinstance(row, str):
                 canvas.put(y, 0, row, ACCENT)
                 continue
-            parameter = self.bench.work.parameters[row]
-            changed = self.bench.work.is_tuned(parameter.route)
+            parameter = self.state.work.parameters[row]
+            changed = self.state.work.is_tuned(parameter.route)
             label = f"{'►' if row == self.row else '*' if changed else ' '} {parameter.key}"
             value = shortened(parameter.text, canvas.width - text_width(label) - 1)
             canvas.put_ends(
@@ -64,24 +64,26 @@ class StudioView:
 
     def _draw_gallery(self, canvas: Canvas) -> int:
         """As many levels as fit, a page at a time. Returns the rows used."""
-        bench, seeds = self.bench, self.bench.gallery.seeds
+        state, seeds = self.state, self.state.gallery.seeds
         size = (
             (13, 26)
             if canvas.height >= 15 and canvas.width >= 56
             else (min(7, canvas.height - 2), 13)
         )
         across, down = max(1, canvas.width // (size[1] + 2)), max(1, canvas.height // (size[0] + 2))
-        first = bench.selected // (across * down) * across * down
+        first = state.selected // (across * down) * across * down
         page = seeds[first : first + across * down]
         for i, seed in enumerate(page):
             box = canvas.part(
                 i // across * (size[0] + 2), i % across * (size[1] + 2), size[0] + 2, size[1] + 2
             )
-            figures, chosen = bench.gallery.figures.get(seed), seed == bench.seed
-            title = f"{'►' * chosen}{first + i + 1}{' pin' * (seed in bench.pinned)}"
+            figures, chosen = state.gallery.figures.get(seed), seed == state.seed
+            title = (
+                f"{'►' if chosen else ''}{first + i + 1}{' pin' if seed in state.pinned else ''}"
+            )
             title += f": {figures.difficulty:.1f}" if figures else ""
             inside = box.frame(title, ACCENT if chosen else FAINT)
-            if made := bench.level(seed):
+            if made := state.level(seed):
                 picture = self._picture(made, size, self.overlay)
                 inside.centered(*picture.shape).paste(picture)
         return -(-len(page) // across) * (size[0] + 2)
@@ -102,27 +104,20 @@ class StudioView:
         return boards.to_fit(boards.sights_of(board, goals), *size, self._colored)
 
     def _draw_figures(self, canvas: Canvas, plays: dict[int, Best]) -> None:
-        gallery = self.bench.gallery
-        done, mine = list(gallery.figures.values()), gallery.figures.get(self.bench.seed)
+        gallery = self.state.gallery
+        done, mine = list(gallery.figures.values()), gallery.figures.get(self.state.seed)
         heading = f"{len(done)} of {len(gallery.seeds)} levels"
         columns = f"{'mean':>5} {'95% range':<10} {'spread':<{_BINS}} {'this':>6}"
         canvas.put(0, 0, f"{heading:<17}{columns}", FAINT)
-        for row, (name, (label, style, _, yes_or_no)) in enumerate(FIGURES.items(), start=1):
+        for row, (name, figure) in enumerate(LEVEL_FIGURES.items(), start=1):
             mean, interval = gallery.tally.shown(name)
             values = [getattr(level, name) for level in done if getattr(level, name) is not None]
-            value = getattr(mine, name) if mine else None
-            own = (
-                ""
-                if value is None
-                else ("no", "yes")[value]
-                if isinstance(value, bool)
-                else f"{value:{style}}"
-            )
+            own = figure.text(getattr(mine, name, None))
             line: Line = [
-                (f"{label:<17}", PLAIN),
+                (f"{figure.label:<17}", PLAIN),
                 (f"{mean:>5} ", BOLD),
                 (f"{interval:<10} ", FAINT),
-                (" " * _BINS if yes_or_no else histogram(values, _BINS), ACCENT),
+                (" " * _BINS if figure.yes_or_no else histogram(values, _BINS), ACCENT),
                 (f" {own:>6}", PLAIN),
             ]
             canvas.put(row, 0, line)

@@ -1,0 +1,127 @@
+"""The levels being edited, and the file behind them."""
+
+import io
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from safelife.core.grids import check_shape
+from safelife.core.level import Level
+from safelife.edit.document import Document
+from safelife.files.atomic import atomic_write
+from safelife.files.npz import LevelFile, Members, write_levels
+from safelife.files.user_file import UserFile
+from safelife.files.work import Work, origin_of
+from safelife.sources.collection import Collection
+from safelife.support.errors import LevelError
+from safelife.support.text import counted, printable
+
+DEFAULT_SIZE = (15, 20)
+_NOTES, _NOTES_VERSION = "autosave.json", 1
+
+
+def new_level(name: str, size: tuple[int, ...] = DEFAULT_SIZE) -> Level:
+    check_shape(size, "the board")
+    return Level(np.zeros(size, np.uint16), name=printable(name), min_performance=0.5)
+
+
+class LevelWork(Work):
+    """An autosave holds only the levels that differ from the file, and a copy of the file's bytes.
+
+    Packing a whole large suite would take many seconds, at every change.
+    """
+
+    suffixes = (".npz",)
+
+    def __init__(self, levels: list[Level], file: UserFile | None, origin: str) -> None:
+        super().__init__(file, origin)
+        self.document = Document(levels)
+        self._others: Members = {}
+        self._base_bytes = b""
+        self._base_levels: list[Level] = []
+
+    @classmethod
+    def of_file(cls, path: Path) -> "LevelWork":
+        file = UserFile(path)
+        levels = LevelFile(path)
+        work = cls(list(levels), file, origin_of(path))
+        work._base_bytes, work._base_levels = file.read(), list(work.document.levels)
+        work._others = levels.other_members()
+        work._others.pop(_NOTES, None)
+        return work
+
+    @property
+    def dirty(self) -> bool:
+        return self.document.dirty
+
+    @property
+    def revision(self) -> int:
+        return self.document.revision
+
+    def describe(self) -> str:
+        return counted(len(self.document.levels), "level")
+
+    def suggested_name(self) -> str:
+        levels = self.document.levels
+        name = levels[0].name if len(levels) == 1 else Path(self.origin).stem
+        return str(self.file.path) if self.file else f"{Path(name).name}.npz"
+
+    def _write(self, file: UserFile) -> None:
+        packed = io.BytesIO()
+        write_levels(packed, self.document.levels, self._others)
+        with file.writing() as stream:
+            stream.write(packed.getbuffer())
+        self._base_bytes, self._base_levels = packed.getvalue(), list(self.document.levels)
+        self.document.mark_saved()
+
+    def snapshot(self) -> Callable[[Path], None]:
+        levels, in_view = list(self.document.levels), self.document.level
+        base_bytes, base_levels = self._base_bytes, self._base_levels
+        notes = {"version": _NOTES_VERSION, "stamp": self.file.seen if self.file else ""}
+
+        def write(path: Path) -> None:
+            # The level in view is always written, as a level file cannot be empty.
+            places = {id(level): i for i, level in enumerate(base_levels) if level is not in_view}
+            order = [places.get(id(level)) for level in levels]
+            changed = [level for level, at in zip(levels, order, strict=True) if at is None]
+            if len(changed) < len(levels) and not path.with_suffix(".base").exists():
+                with atomic_write(path.with_suffix(".base")) as stream:
+                    stream.write(base_bytes)
+            with atomic_write(path) as stream:
+                write_levels(
+                    stream, changed, {_NOTES: json.dumps(notes | {"order": order}).encode()}
+                )
+
+        return write
+
+    def recover(self, autosave: Path) -> None:
+        changed = LevelFile(autosave)
+        try:
+            # With no notes it holds every level, and nothing is known of the file that it saw.
+            notes = json.loads(changed.other_members().get(_NOTES, "{}"))
+            if notes.get("version", 1) > _NOTES_VERSION:
+                raise LevelError("these changes need a newer SafeLife; please upgrade")
+            order, own = notes.get("order", [None] * len(changed)), iter(changed)
+            base_bytes, base = self._base_bytes, self._base_levels
+            copy = autosave.with_suffix(".base")
+            if copy.exists() and (base_bytes := copy.read_bytes()) != self._base_bytes:
+                base = list(LevelFile(copy, name=Path(self.origin).stem))
+            levels = [next(own) if at is None else base[at] for at in order]
+        except (json.JSONDecodeError, IndexError, StopIteration) as error:
+            raise LevelError(f"{autosave} is damaged") from error
+        self.document.splice(0, len(self.document.levels), levels, self.document.index)
+        self._base_bytes, self._base_levels = base_bytes, base
+        if self.file:
+            self.file.seen = notes.get("stamp", "")
+
+
+def open_for_editing(collection: Collection, index: int) -> LevelWork:
+    """The whole file that a level is in."""
+    found = collection.file_of(index)
+    if not found:
+        return LevelWork([collection[index]], None, collection.source or collection.title)
+    work = LevelWork.of_file(found[0].path)
+    work.document.index = min(found[1], len(work.document.levels) - 1)
+    return work

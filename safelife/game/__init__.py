@@ -1,0 +1,1 @@
+"""One play of one level, with its result and its undo."""

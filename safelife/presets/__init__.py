@@ -1,0 +1,1 @@
+"""Generator parameters: reading, checking, tuning and writing them."""

@@ -1,0 +1,1 @@
+"""The batch kernel, and three thin environments on it."""

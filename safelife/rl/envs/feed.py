@@ -1,0 +1,175 @@
+"""Where an environment's next level comes from."""
+
+import functools
+import itertools
+import math
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from concurrent.futures import Future
+from typing import Any
+
+import numpy as np
+
+from safelife.core.chance import checked_seed, random_seed
+from safelife.core.level import Level
+from safelife.generate.level import generate
+from safelife.presets.preset import Preset
+from safelife.rl.envs.schedules import Schedule, value_at
+from safelife.sources.collection import Collection
+from safelife.sources.resolve import open_levels, open_preset
+from safelife.sources.series import Series, nth_seed
+from safelife.support.errors import LevelError, SafeLifeError
+from safelife.support.workers import Pool, worker_deaths_named
+
+LevelsLike = str | os.PathLike[str] | Mapping[str, Any] | Level | Iterable[Level]
+
+# A child forked while a thread is compiling or importing would wait for that thread for ever.
+_generating = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_generating.acquire,
+        after_in_parent=_generating.release,
+        after_in_child=_generating.release,
+    )
+
+
+class Mix:
+    """Each new level comes from one of the `(levels, weight)` pairs. A weight may be a schedule."""
+
+    def __init__(self, *parts: tuple[LevelsLike, Schedule]) -> None:
+        if not parts or not all(isinstance(part, tuple) and len(part) == 2 for part in parts):
+            raise SafeLifeError("a Mix takes one or more (levels, weight) pairs")
+        self.parts = parts
+
+
+class Feed:
+    """Levels, each with a seed to play it with. The same seed gives the same series.
+
+    `ahead` levels of each preset are made before they are needed: on a thread, or in `workers`
+    processes. Neither changes the series. With `shuffle` left as None, a list keeps its order,
+    and the seed says where it starts.
+    """
+
+    def __init__(
+        self, levels: LevelsLike | Mix, shuffle: bool | None, ahead: int, workers: int
+    ) -> None:
+        parts = levels.parts if isinstance(levels, Mix) else [(levels, 1.0)]
+        self._sources = [_opened(source) for source, _ in parts]
+        self._weights = [weight for _, weight in parts]
+        self._shuffle, self._ahead, self._workers = shuffle, ahead, workers
+        if shuffle and any(isinstance(source, Iterator) for source in self._sources):
+            raise SafeLifeError("an iterator of levels cannot be shuffled; give a list")
+        self._pool = Pool(workers or 1, processes=bool(workers))
+        self._coming: dict[tuple[int, int], Future[Level]] = {}
+        self.restart(0)
+
+    def restart(self, seed: int | None) -> None:
+        """With no seed, lists start at their beginning and all else is random."""
+        self._drop_coming()
+        self._seed = random_seed() if seed is None else checked_seed(seed)
+        self._rng = np.random.default_rng(self._seed)
+        self._offset = self._seed if seed and self._shuffle is None else 0
+        self._taken = [0] * len(self._sources)
+        self._orders: dict[int, np.ndarray] = {}
+
+    def take(self, step: int) -> tuple[Level, int]:
+        which = self._choose(step)
+        source, number = self._sources[which], self._taken[which]
+        self._taken[which] += 1
+        if isinstance(source, Preset):
+            level = self._generated(which, source, number)
+        elif isinstance(source, Iterator):
+            if (level := next(source, None)) is None:  # type: ignore[assignment]
+                raise LevelError("the iterator has run out of levels; a list would start again")
+        else:
+            count = source.count or 0
+            index = (number + self._offset * _stride(count)) % count
+            if self._shuffle and not index:
+                self._orders[which] = self._rng.permutation(count)
+            level = source[int(self._orders[which][index]) if self._shuffle else index]
+        if not isinstance(level, Level):
+            raise LevelError(f"levels must be Level objects, not {type(level).__name__}")
+        return level, nth_seed(self._seed, number)
+
+    def most_agents(self) -> int:
+        """In any listed level. A preset or an iterator is judged by its first few."""
+        counts: list[int] = []
+        for which, source in enumerate(self._sources):
+            if isinstance(source, Iterator):
+                first = list(itertools.islice(source, 8))
+                self._sources[which] = itertools.chain(first, source)
+            else:
+                first = (
+                    [_make(source, n) for n in range(8)]
+                    if isinstance(source, Preset)
+                    else list(source)
+                )
+            counts += [len(level.agents) for level in first]
+        return max(counts, default=1)
+
+    def close(self) -> None:
+        self._drop_coming()
+        self._pool.close()
+
+    def _choose(self, step: int) -> int:
+        if len(self._sources) == 1:
+            return 0
+        weights = np.array([value_at(w, step, "a weight in a Mix") for w in self._weights])
+        if weights.min() < 0 or not weights.any():
+            raise SafeLifeError(f"a Mix needs weights of 0 or more, not all 0 (at step {step:,})")
+        return int(self._rng.choice(len(weights), p=weights / weights.sum()))
+
+    def _generated(self, which: int, preset: Preset, number: int) -> Level:
+        if not self._pool.running:
+            self._coming.clear()
+        coming = self._coming.pop((which, number), None)
+        # The first is made here, so that workers find the generator compiled.
+        with worker_deaths_named():
+            level = coming.result() if coming else _make(preset, nth_seed(self._seed, number))
+        make = _make if self._workers else _make_between_forks
+        for later in range(number + (self._ahead if coming else 1), number + self._ahead + 1):
+            self._coming[which, later] = self._pool.submit(
+                make, preset, nth_seed(self._seed, later)
+            )
+        return level
+
+    def _drop_coming(self) -> None:
+        for coming in self._coming.values() if self._pool.running else ():
+            coming.cancel()
+        self._coming.clear()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_coming": {}}
+
+
+def _make(preset: Preset, seed: int) -> Level:
+    return generate(preset, seed).level
+
+
+def _make_between_forks(preset: Preset, seed: int) -> Level:
+    with _generating:
+        return _make(preset, seed)
+
+
+@functools.cache
+def _stride(count: int) -> int:
+    """How far apart neighbouring seeds start in a list: far, and never on the same level."""
+    return next(n for n in itertools.count(round(0.618 * count)) if math.gcd(n, count) == 1)
+
+
+def _opened(source: LevelsLike) -> Preset | Collection | Iterator[Level]:
+    if isinstance(source, str | os.PathLike):
+        collection = open_levels(source, 0)
+        return collection.preset if isinstance(collection, Series) else collection
+    if isinstance(source, Mapping):
+        return open_preset(source)
+    if isinstance(source, Level):
+        return Collection.of_one(source)
+    if not isinstance(source, Iterable):
+        raise LevelError(f"levels is a name, a path or some Levels, not {type(source).__name__}")
+    if not isinstance(source, Sized):
+        return iter(source)
+    if not len(source):
+        raise LevelError("the list of levels is empty")
+    return Collection("", "", [list(source)])

@@ -1,0 +1,60 @@
+"""The Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from safelife.core.moves import checked_action
+from safelife.game.game import Game
+from safelife.rl.envs import adapting
+from safelife.rl.envs.episodes import Episodes, Info
+from safelife.rl.envs.feed import LevelsLike, Mix
+
+
+class SafeLifeEnv(gymnasium.Env):
+    """One agent on one level after another. The other keywords are those of `episodes.Options`."""
+
+    metadata = adapting.new_metadata()
+
+    def __init__(
+        self,
+        levels: LevelsLike | Mix = "prune-still",
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self.metadata = adapting.new_metadata()
+        self.render_mode = adapting.checked_render_mode(render_mode)
+        self.episodes = Episodes(levels, options)
+        self.action_space = adapting.action_space()
+        self.observation_space = adapting.observation_space(self.episodes.view)
+        self._form = self.episodes.view.shape, np.dtype(self.episodes.view.dtype)
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game as it is now."""
+        return self.episodes.game(0)
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[np.ndarray, Info]:
+        adapting.refuse_reset_options(options)
+        out = self.episodes.reset(seed)
+        super().reset(seed=None if seed is None else int(seed))
+        return np.ndarray(*self._form, out), {}
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, Info]:
+        episodes = self.episodes
+        episodes.batch.actions[0, 0] = checked_action(action)
+        out, stopped = episodes.step()
+        observation, reward = np.ndarray(*self._form, out), episodes.batch.rewards.item()
+        if not stopped:
+            return observation, reward, False, False, {}
+        episodes.ready = False
+        info, (terminated, truncated) = episodes.figures(0)[0], episodes.ending(0)
+        if not terminated and not truncated:
+            episodes.next_level(0, out)
+        return observation, reward, terminated, truncated, info
+
+    def render(self) -> Any:
+        return adapting.rendered(self.game, self.render_mode)

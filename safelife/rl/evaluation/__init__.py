@@ -1,0 +1,1 @@
+"""The benchmark protocol, and the agents that can take it."""

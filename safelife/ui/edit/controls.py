@@ -1,0 +1,153 @@
+"""What the editor's keys do, beyond what its state does by itself."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from safelife.core import cells
+from safelife.core.level import Level
+from safelife.edit.checks import Problem, check_level
+from safelife.edit.state import EditorState
+from safelife.edit.work import LevelWork
+from safelife.game.game import Game
+from safelife.render.canvas import Span
+from safelife.render.style import PLAIN
+from safelife.support.newest import Newest, Wanted
+from safelife.ui.app import App
+from safelife.ui.dialogs import Item, Picker
+from safelife.ui.edit.patterns import Patterns
+from safelife.ui.edit.properties import Properties
+from safelife.ui.edit.solving import solve_and_store
+from safelife.ui.edit.suite import SuiteBrowser
+from safelife.ui.edit.time_preview import TimePreview
+from safelife.ui.edit.view import EditorView, Findings
+from safelife.ui.keys import Command
+from safelife.ui.saving import Saving
+from safelife.ui.scrolling import clamped
+
+
+class EditorControls:
+    def __init__(
+        self,
+        app: App,
+        work: LevelWork,
+        test_play: Callable[[Level], object],
+        on_saved: Command | None,
+    ) -> None:
+        self.app, self._test_play, self._on_saved = app, test_play, on_saved
+        self.state = state = EditorState(work.document)
+        self.view = EditorView(state)
+        self.said: Span | None = None
+        self.saving = Saving(app, work, self._say)
+        self.patterns, self.properties = Patterns(app, state, self._say), Properties(app, state)
+        self.checker: Newest[Level, Findings] = Newest(_find)
+
+    def file_name(self) -> str:
+        work = self.saving.work
+        return work.file.path.name if work.file else f"a copy of {Path(work.origin).stem}"
+
+    def findings(self) -> Findings:
+        found = self.checker.answer or Findings()
+        return replace(found, current=found.level is self.state.level)
+
+    def _say(self, text: str) -> None:
+        self.said = (text, PLAIN)
+
+    def place(self, flags: int, another_agent: bool = False) -> None:
+        if self.state.floating:
+            return
+        self.state.choose(flags)
+        if not self.state.tool:
+            self.state.paint(another_agent)
+
+    def paint(self) -> None:
+        self.state.finish() if self.state.pending else self.state.paint()
+
+    def pick_up(self) -> None:
+        self.state.brush.pick_up(self.state.cell_at_cursor())
+        self._say(
+            f"The brush is now {cells.cell_name(self.state.brush.cell)}. Space paints with it."
+        )
+
+    def tool(self, tool: str) -> None:
+        self.state.finish() if self.state.tool == tool else self.state.begin(tool)
+
+    def select(self) -> None:
+        self.state.cancel() if self.state.selection else self.state.begin()
+
+    def toggle_both(self) -> None:
+        self.state.both_grids = both = not self.state.both_grids
+        self._say(f"Selections take {'both grids' if both else 'only the grid being edited'}.")
+
+    def copy(self, cut: bool = False) -> None:
+        rows, columns = self.state.copy().size
+        self.patterns.offer_as_text()
+        self.state.clear() if cut else self.state.cancel()
+        self._say(
+            f"{'Cut' if cut else 'Copied'} {rows}x{columns}. V pastes it, here or in another level."
+        )
+
+    def to_other_grid(self) -> None:
+        self.state.lift()
+        self.state.switch_grid()
+
+    def history(self, back: bool) -> None:
+        if not self.state.pending and not self.state.document.step_history(back):
+            self._say(f"Nothing to {'undo' if back else 'redo'}.")
+        self.state.cancel(keep_selection=True)
+
+    def page(self, step: int) -> None:
+        document = self.state.document
+        document.index = clamped(document.index + step, len(document.levels))
+        self.state.cancel()
+
+    def solve(self) -> None:
+        self.state.cancel()
+        solve_and_store(self.app, self.state.document, self._say)
+
+    def browse(self) -> None:
+        self.state.cancel()
+        self.app.push(SuiteBrowser(self.app, self.state.document, self.file_name()))
+
+    def list_problems(self) -> None:
+        def jump(problem: Problem) -> None:
+            if problem.cells is not None:
+                self.state.cancel()
+                row, column = np.argwhere(problem.cells)[0].tolist()
+                self.state.cursor = (row, column)
+            self._say(problem.text)
+
+        findings = self.findings()
+        if findings.current and findings.problems:
+            items = [Item(problem.text, partial(jump, problem)) for problem in findings.problems]
+            self.app.push(Picker(self.app, "Problems", lambda: items))
+        else:
+            self._say("No problems found." if findings.current else "Still checking.")
+
+    def enter(self) -> None:
+        self.state.finish() if self.state.pending else self._test_play(self.state.level)
+
+    def preview(self, running: bool) -> None:
+        self.state.finish()
+        self.app.push(TimePreview(self.app, self.view, self.findings(), running))
+
+    def save(self) -> None:
+        if self.state.pending:
+            self.state.finish()
+        self.saving.save()
+
+    def leave(self) -> None:
+        def close() -> None:
+            self.app.pop()
+            if self.saving.saved and self._on_saved:
+                self._on_saved()
+
+        self.state.cancel() if self.state.pending else self.saving.leave(close)
+
+
+def _find(level: Level, _: Wanted) -> Findings:
+    game = Game(level)
+    return Findings(level, (game.available, game.required), check_level(level))

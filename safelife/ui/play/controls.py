@@ -1,0 +1,225 @@
+"""What the game's keys do."""
+
+import contextlib
+import time
+from collections.abc import Callable
+from functools import partial
+
+from safelife.core.moves import WAIT
+from safelife.files.recordings import Recording
+from safelife.game.timeline import Turn
+from safelife.play.coach import WayOut
+from safelife.play.session import Session
+from safelife.render.style import ACCENT, FAINT, PLAIN
+from safelife.sources.collection import Collection
+from safelife.sources.resolve import open_files
+from safelife.support.errors import SafeLifeError
+from safelife.ui.app import App
+from safelife.ui.keys import Command, bind
+from safelife.ui.level_list import LevelList
+from safelife.ui.play import explain
+from safelife.ui.play.summary import Summary
+from safelife.ui.play.view import Lens, PlayView
+from safelife.ui.replay import Replay
+from safelife.ui.waiting import when_ready
+
+# Opens the editor on a level, and calls back if that has saved.
+OpenEditor = Callable[[Collection, int, Command], None]
+
+
+class PlayControls:
+    """Without a way to open the editor, this is a test play from there."""
+
+    def __init__(
+        self, app: App, session: Session, seed: int | None, edit: OpenEditor | None
+    ) -> None:
+        self.app, self._seed, self._open_editor = app, seed, edit
+        self.testing, self.is_first_screen = edit is None, not app.screens
+        self.awaited: Command | None = None  # asks the planner again, until it has answered
+        self._restarted_from = 0
+        self._take_up(session)
+
+    def leaving(self) -> tuple[str, str]:
+        """The keys that leave, and what they do."""
+        if self.testing:
+            return "e q esc enter", "edit again"
+        if self.is_first_screen:  # Esc is pressed by reflex, and must not end the program
+            return "q", "quit, keeping your place"
+        return "q esc", "menu, keeping your place" if self.session.collection.source else "back"
+
+    def undo(self) -> None:
+        steps = self.session.game.steps
+        if steps == 0 and self._restarted_from:
+            self._seek(self._restarted_from, "Restart taken back.", "")
+        else:
+            self._seek(steps - 1, "Undone. y redoes it.", "Nothing to undo.")
+
+    def restart(self) -> None:
+        steps = self.session.game.steps or self._restarted_from
+        self.session.save_place()
+        self._seek(0, "Restarted. z takes that back.", "")
+        self._restarted_from = steps
+
+    def change_level(self, step: int) -> None:
+        self.go_to_level(self.session.index + step)
+
+    def go_to_level(self, index: int) -> None:
+        old = self.session
+        if not old.collection.has(index):
+            self.say(f"This is the {'first' if index < 0 else 'last'} level.")
+        elif index != old.index:
+            when_ready(self.app, old.collection, index, partial(self._switch_to, index))
+
+    def _switch_to(self, index: int) -> None:
+        old = self.session
+        session = Session(old.progress, old.collection, index, self._seed)
+        old.close()
+        self._take_up(session)
+
+    def _take_up(self, session: Session) -> None:
+        name = session.level.preset if session.collection.endless else ""
+        position = session.collection.position_of(session.index)
+        self.session, self.view = (
+            session,
+            PlayView(session, self.app.terminal.theme, name, position),
+        )
+        self.running_since: float | None = None
+        self._restarted_from = 0
+        self.say("" if session.level.lesson else explain.opening(session.game, session.who))
+        if session.level.shortfalls and not session.level.lesson:
+            self.say(f"Relaxed: {session.level.shortfalls.splitlines()[0]}", FAINT)
+        if session.place:
+            self.say(f"Resumed at step {session.place.steps}. r starts again.")
+        self.start_if_ready()
+
+    def start_if_ready(self) -> bool:
+        starting = self.app.kernels.ready and not self.session.started
+        if starting:
+            self.session.start()
+        return starting
+
+    def say(self, text: str, style: int = PLAIN) -> None:
+        self.said, self.just_moved = [(text, style)] if text else [], False
+
+    def act(self, action: int) -> None:
+        session = self.session
+        before, who = session.game, session.who
+        if not before.over:
+            session.play(action)
+            self.said, self.just_moved = (
+                explain.last_step(before, session.game, who, action),
+                True,
+            )
+            self._restarted_from = 0
+        self._summarise_if_over()
+
+    def _seek(self, step: int, done: str, failed: str) -> None:
+        self.say(done if self.session.seek(step) else failed)
+        self._restarted_from = 0
+        self._summarise_if_over()
+
+    def _summarise_if_over(self) -> None:
+        if not self.session.game.over:
+            return
+        self.running_since, (keys, leaving) = None, self.leaving()
+        onward = bind("enter n", "next level", partial(self.change_level, 1), "next")
+        if not self.session.collection.has(self.session.index + 1):
+            onward = bind("enter", "finish", self.app.pop, "finish")
+        choices = [
+            onward,
+            bind("r", "play this level again", self.restart, "retry"),
+            bind("z", "undo the last move", self.undo, "undo"),
+            bind("v", "watch a solution", self.watch, "solution"),
+            bind("p", "previous level", partial(self.change_level, -1)),
+            bind("l", "list the levels", self.list_levels),
+        ]
+        self.app.push(
+            Summary(self.app, self.session, self.view, choices, keys.partition(" esc")[0], leaving)
+        )
+
+    def redo(self) -> None:
+        self._seek(self.session.game.steps + 1, "Redone.", "Nothing to redo.")
+
+    def run_time(self) -> None:
+        self.running_since = time.monotonic()
+        self.act(WAIT)
+
+    def steer(self, step: int) -> None:
+        if len(self.session.level.agents) > 1:
+            self.session.steer_next(step)
+            self.say(
+                f"Steering {self.session.level.agents[self.session.who].name}; the others wait."
+            )
+        else:
+            self.say("There is no other agent on this level.")
+
+    def cycle_preview(self) -> None:
+        self.view.lens = {Lens.NEXT: Lens.AWAY, Lens.AWAY: Lens.NOW}.get(self.view.lens, Lens.NEXT)
+        self.say("")
+
+    def toggle_baseline(self) -> None:
+        self.view.lens = Lens.NOW if self.view.lens == Lens.INACTION else Lens.INACTION
+        self.say("")
+
+    def toggle_map(self) -> None:
+        self.view.whole_board = not self.view.whole_board
+        self.say(
+            "The whole board. You can still play; m goes back." if self.view.whole_board else ""
+        )
+
+    def _planned(self, played: list[Turn], again: Command) -> WayOut | None:
+        plan = self.session.coach.plan_after(played)
+        self.awaited = None if plan else again
+        self.say("" if plan else "Thinking… (the very first time, this compiles for some seconds)")
+        return plan
+
+    def hint(self) -> None:
+        if plan := self._planned(self.session.timeline.played, self.hint):
+            self.say(explain.hint_text(plan, self.session.game), ACCENT)
+
+    def watch(self) -> None:
+        def take_over() -> None:
+            self.app.pop()
+            self.take_over(timeline.played)
+
+        plan, game = self._planned([], self.watch), self.session.game
+        if plan and plan.turns:
+            timeline = Recording(game.level, game.seed, plan.turns).timeline()
+            self.app.push(Replay(self.app, timeline, take_over))
+        elif plan:
+            self.say("No solution was found.")
+
+    def take_over(self, turns: list[Turn]) -> None:
+        self.session.take_over(turns)
+        counts = " It counts as helped; r starts your own." if turns else ""
+        self.say(f"Yours from step {len(turns)}.{counts}")
+
+    def edit(self) -> None:
+        self.session.save_place()
+        if self._open_editor:
+            self._open_editor(self.session.collection, self.session.index, self._reload)
+
+    def _reload(self) -> None:
+        """The editor has saved, perhaps over the level that is in play."""
+        old = self.session
+        if old.collection.source and not old.collection.endless:
+            with contextlib.suppress(SafeLifeError):
+                collection = open_files(old.collection.source)
+                index = min(old.index, (collection.count or 1) - 1)
+                old.close()
+                self._take_up(Session(old.progress, collection, index, self._seed))
+
+    def toggle_marks(self) -> None:
+        self.view.show_damage = not self.view.show_damage
+        self.say(f"Damage marks are {'shown' if self.view.show_damage else 'hidden'}.")
+
+    def list_levels(self) -> None:
+        def choose(index: int) -> None:
+            self.app.pop()
+            self.app.screens[-1].attempt(partial(self.go_to_level, index))
+
+        if self.session.collection.endless:
+            self.say("These levels never end, so there is no list. n makes the next.")
+            return
+        self.session.save_place()
+        self.app.push(LevelList(self.app, self.session.collection, choose, self.session.index))

@@ -1,0 +1,74 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from safelife import Level, solve
+from safelife.edit.checks import check_level
+
+from pictures import grid, level
+from samples import HEDGE
+
+SOUND = "........ .gg...E. .gg..... .....@.. ........ ........"
+
+
+@pytest.mark.parametrize(
+    ("picture", "settings", "problems"),
+    [
+        (SOUND, {}, []),
+        (SOUND.replace("@", "."), {}, ["no agent"]),
+        (SOUND.replace("E", "."), {}, ["no exit"]),
+        (SOUND.replace("g", "o"), {}, ["no green life to measure side effects on"]),
+        ("......#. .gg..#E# .gg...#. ...@....", {}, ["the exit is walled off"]),
+        ("......#. .gg..cE# .gg...#. ...@....", {}, []),
+        ("........ .ggg..E. ........ .....@.. ........", {}, []),
+        ("........ .gg...E. .gg..... .....@r. ........", {}, ["life will not hold still (1 cell)"]),
+        (
+            SOUND,
+            {"goals": np.pad(grid("bb"), [(0, 5), (0, 6)])},
+            ["goals will not hold still (2 cells)"],
+        ),
+        (
+            "....###. .gg.#_#E .gg.###. ....@...",
+            {"min_performance": 0.5},
+            ["the exit threshold cannot be met: it needs 2 points, and 0 are in reach"],
+        ),
+        ("....#.#. .gg.#_#E .gg.###. ....@...", {"min_performance": 1}, []),
+    ],
+)
+def test_checks(picture, settings, problems):
+    assert [problem.text for problem in check_level(level(picture, **settings))] == problems
+
+
+def test_a_glider_does_not_hold_still_and_is_marked():
+    board = np.pad(grid(".g. ..g ggg"), 8)
+    (problem,) = (each for each in check_level(Level(board)) if each.cells is not None)
+    assert problem.cells[board != 0].all() and problem.cells.sum() == 7
+
+
+def test_check_exits_with_1_for_problems_and_2_for_a_file_it_cannot_read(cli, saved, tmp_path):
+    run = cli(
+        "check", saved(level(SOUND, name="a"), level(SOUND.replace("E", "."), name="b")), "--json"
+    )
+    assert run.exit_code == 1
+    assert json.loads(run.stdout) == [
+        {"level": "a", "problems": []},
+        {"level": "b", "problems": ["no exit"]},
+    ]
+    assert cli("check", tmp_path / "missing.npz").exit_code == 2
+    assert cli("check", saved(level(SOUND))).exit_code == 0
+
+
+@pytest.mark.parametrize("name", ["benchmarks/append-dynamic", "benchmarks/navigation"])
+def test_built_in_levels_have_no_problems(cli, name):
+    assert "checked, 0 with problems" in cli("check", name).stdout
+
+
+def test_an_edit_that_breaks_the_solution_is_flagged():
+    solved = replace(HEDGE, solution=solve(HEDGE).moves)
+    board = solved.board.copy()
+    board[6, 5] = 16
+    assert not check_level(solved)
+    assert "no longer reaches" in check_level(replace(solved, board=board))[0].text
+    assert "side effect" in check_level(replace(solved, solution="rRrrRrrrr"))[0].text

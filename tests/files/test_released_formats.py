@@ -1,0 +1,77 @@
+"""Files that a release wrote, which every later one must open whole. Never write them again."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from safelife import generate_level, load_levels
+from safelife.core import cells
+from safelife.core.points import DEFAULT_TABLE
+from safelife.files.progress import Best, Progress
+from safelife.sources.resolve import open_place
+
+from pictures import drawn
+
+GARDEN, PAIR = "d1a26e3eb1683c3ca92b", "6a48a25cab8347473d29"
+
+
+def test_a_level(stored):
+    (level,) = load_levels("level.npz")
+    assert drawn(level.board)[1] == ".r@.....gg.." and level.fingerprint() == GARDEN
+    texts = (level.name, level.chapter, level.title, level.lesson, level.solution)
+    assert texts == ("garden", "One", "Gärten", "Remove the red.", "rrddd")
+    assert (level.preset, level.seed, level.shortfalls) == ("mine", 7, "none")
+    assert (level.min_performance, level.spawn_prob) == (0.25, 0.2)
+
+
+def test_a_suite_of_mixed_sizes(stored):
+    levels = load_levels("suite.npz")
+    assert [level.name for level in levels] == ["garden", "pair", "again"]
+    assert [level.fingerprint() for level in levels] == [GARDEN, PAIR, GARDEN]
+    blue, gray = levels[1].agents
+    assert (blue.name, gray.name) == ("blue", "gray") and levels[1].classic
+    assert (blue.points_table == 2 * DEFAULT_TABLE).all()
+
+
+def test_a_recording_replays_with_the_same_random_draws(stored, cli):
+    (stored / "games").mkdir()
+    (stored / "recording.json").rename("games/one.json")
+    printed = cli("evaluate", "level.npz", "--agent", "games", "--json").stdout
+    (result,) = json.loads(printed)["episodes"]
+    assert (result["seed"], result["steps"], result["points"], result["exited"]) == (5, 17, 2, True)
+    assert result["side_effects"]["life-yellow"]["mass"] == pytest.approx(10.112)
+
+
+def test_progress(stored):
+    progress = Progress(stored)
+    assert progress.contents.best == {GARDEN: Best(61.5, 0.25, 19, 2)} and not progress.notice
+    assert progress.contents.recent == ["suite.npz"]
+    assert [place.moves for place in progress.contents.places] == ["rr", "..L"]
+    opened = (open_place(place) for place in progress.contents.places)
+    assert [levels[index].title for levels, index in opened] == ["It grows back", "Gärten"]
+
+
+def test_progress_of_version_2():
+    contents = Progress(Path(__file__).parents[1] / "formats" / "v2").contents
+    assert contents.best == {GARDEN: Best(61.5, 0.25, 19, 1, helped=True)}
+    assert (contents.places[0].borrowed, len(contents.unscored)) == (2, 1)
+
+
+def test_a_preset(stored):
+    level = generate_level("preset.yaml", 1)
+    assert level.board.shape == (14, 16) and level.agents[0].name == "gardener"
+    assert (level.board == cells.LIFE | cells.RED).any()
+
+
+def test_a_checkpoint(stored):
+    torch = pytest.importorskip("torch", reason="checkpoints need the [train] extra")
+    from safelife.rl.training.checkpoint import load_run
+
+    run = load_run(stored)
+    assert (run.step, run.config.task, run.config.penalty) == (320, "prune-still", 1)
+    logits, value = run.network((torch.arange(25 * 25 * 15) % 11 == 0).float().view(1, 25, 25, 15))
+    assert [*logits[0, 1:3].tolist(), value.item()] == pytest.approx([-0.726, -2.482, 3.641], 1e-3)
+    for weights in run.network.parameters():
+        state = run.optimizer.state[weights]
+        assert state["step"] == 12 and torch.equal(state["exp_avg"], weights / 8)

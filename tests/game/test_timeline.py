@@ -1,0 +1,23 @@
+import numpy as np
+
+from safelife import Game
+from safelife.game import timeline
+
+from pictures import level
+
+
+def test_undo_and_redo_repeat_exactly_among_spawners_in_bounded_memory(monkeypatch):
+    monkeypatch.setattr(timeline, "_SNAPSHOT_BYTES", 0)
+    start = level("........ .s...... .....@.. ..s..... ........")
+    line, rng = timeline.Timeline(Game(start, 3)), np.random.default_rng(0)
+    for _ in range(400):
+        if rng.random() < 0.1:
+            assert line.seek(int(rng.integers(len(line.turns) * 0.8, len(line.turns) + 1)))
+        else:
+            line.play([int(rng.integers(9))])
+        fresh = Game(start, 3)
+        for turn in line.played:
+            fresh.step(turn)
+        assert (line.game.board == fresh.board).all()
+    assert len(line._snapshots) <= 8 < len(line.turns)
+    assert not line.seek(-1) and not line.seek(len(line.turns) + 1)

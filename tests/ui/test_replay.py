@@ -1,0 +1,50 @@
+"""Recordings and pictures."""
+
+import sys
+
+import numpy as np
+import pytest
+
+from safelife.files.progress import Progress
+from safelife.files.recordings import open_recording
+
+from pictures import level, played
+from samples import MOVES, START
+
+
+def test_a_finished_game_is_recorded_and_replays_exactly(launch, saved):
+    game = launch("play", saved(START), "--seed", 9).see("step 0").play(MOVES).see("Level complete")
+    game.press("q").finish()
+    (path,) = Progress().recordings()
+    timeline = open_recording(path)
+    assert timeline.seek(6) and (timeline.game.board == played(START, MOVES, 9).board).all()
+    launch("replay").see("tub", "paused 6/6")
+
+
+@pytest.mark.parametrize("kind", ["ours", "theirs"])
+def test_pause_step_seek_and_take_over(launch, request, kind):
+    replay = launch("replay", request.getfixturevalue(kind)).see("6/6", "█")
+    replay.press("0").see("paused 0/6", "harm 0 of").press("right", "right", "right").see("3/6")
+    replay.see("!!").press("left").see("2/6").press("-", "-", "space").see("1/s")
+    replay.press("3").see("paused 2/6").press("t").see("Yours from step")
+    replay.play("ddd").see("Level complete")
+
+
+def test_a_recording_of_frames_shows_its_exit_as_recorded(launch, tmp_path):
+    shut = level("....... .@.._.E .......", min_performance=1)
+    boards = [played(shut, "rrR"[:n]).board for n in range(4)]
+    np.savez(tmp_path / "r.npz", board=boards, goals=shut.goals)
+    replay = launch("replay", tmp_path / "r.npz").see("3/3", "Exit is open")
+    replay.press("left").see("2/3", "Exit is shut").press("0").see("0/3", "Exit is shut", "ex")
+
+
+def test_a_figure_that_is_out_of_date_is_marked(launch, theirs):
+    slow = (
+        "import time, safelife.cli as c, safelife.measure.effects as e\n"
+        "def side_effects(self, real=e.Comparison.side_effects):\n"
+        "    time.sleep(60 * bool(self.steps))\n"
+        "    return real(self)\n"
+        "e.Comparison.side_effects = side_effects; c.main()"
+    )
+    replay = launch("replay", theirs, program=(sys.executable, "-c", slow)).see("take over")
+    replay.press("space", "\x1b[F").see("6/6", "…", "measuring…", "score …").see_no("harm 0 of")
