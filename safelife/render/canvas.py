@@ -91,6 +91,10 @@ class Canvas:
         """Write a line, ending in an ellipsis if it is cut. Returns the column after it."""
         return self._put(row, column, line_glyphs(line, style), self.width)
 
+    def put_lines(self, top: int, lines: Iterable[Line], style: Style = PLAIN) -> None:
+        for row, line in enumerate(lines, start=top):
+            self.put(row, 0, line, style)
+
     def _put(self, row: int, column: int, drawn: Glyphs, limit: int) -> int:
         room = limit - column
         if not 0 <= row < self.height or room <= 0 or column < 0:

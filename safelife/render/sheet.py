@@ -49,8 +49,7 @@ def level_sheet(level: Level, with_goals: bool = False) -> Canvas:
     canvas = Canvas.blank(height, max(2 * columns + 2, _TEXT_WIDTH, len(", ".join(facts))))
     canvas.put(0, 0, [(level.name, BOLD), (f"  {level.title}".rstrip(), PLAIN)])
     canvas.put(1, 0, ", ".join(facts), FAINT)
-    for row, line in enumerate(lesson, start=2):
-        canvas.put(row, 0, line)
+    canvas.put_lines(2, lesson)
     top = 2 + len(lesson)
     for title, grid in grids.items():
         canvas.part(top, 0, rows + 2, 2 * columns + 2).frame(title).paste(boards.full_size(grid))

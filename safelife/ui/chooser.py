@@ -77,8 +77,7 @@ class Chooser(Screen):
         self._draw_list(body.part(0, 0, width=_LIST_WIDTH) if roomy else body)
         if roomy:
             self._draw_preview(body.part(0, _LIST_WIDTH + 2), self.choice(self.selected))
-        for row, line in enumerate(problem, start=page.height - 1 - len(problem)):
-            page.put(row, 0, line, BAD)
+        page.put_lines(page.height - 1 - len(problem), problem, BAD)
         page.put(page.height - 1, 0, self.keys.hints(page.width))
 
     def _open(self) -> None:
@@ -113,5 +112,4 @@ class Chooser(Screen):
                 canvas.part(0, 0, row, picture.shape[1] + 2).frame().paste(picture)
         except FAULTS as error:
             about = wrap(describe_error(error), canvas.width)
-        for offset, line in enumerate(about):
-            canvas.put(row + offset, 0, line)
+        canvas.put_lines(row, about)

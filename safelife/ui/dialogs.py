@@ -40,8 +40,7 @@ class Dialog(Screen):
         box = canvas.centered(height + len(problem) + 4, width + 4)
         inside = box.frame(self.title, ACCENT).part(0, 1, width=width)
         inside.put(inside.height - 1, 0, self.keys.hints(width))
-        for row, line in enumerate(problem, start=inside.height - 1 - len(problem)):
-            inside.put(row, 0, line, BAD)
+        inside.put_lines(inside.height - 1 - len(problem), problem, BAD)
         return inside.part(0, 0, inside.height - 2 - len(problem))
 
     def finish(self, action: Command) -> None:
@@ -65,8 +64,7 @@ class Question(Dialog):
     def draw(self, canvas: Canvas) -> None:
         lines = wrap(self._text, self.inner_width(canvas))
         inside = self.open_box(canvas, len(lines))
-        for row, line in enumerate(lines):
-            inside.put(row, 0, line)
+        inside.put_lines(0, lines)
 
 
 class Prompt(Dialog):
@@ -109,8 +107,7 @@ class Prompt(Dialog):
     def draw(self, canvas: Canvas) -> None:
         lines = wrap(self._help, self.inner_width(canvas))[: max(1, canvas.height - 9)]
         inside = self.open_box(canvas, len(lines) + 1)
-        for row, line in enumerate(lines):
-            inside.put(row, 0, line, FAINT)
+        inside.put_lines(0, lines, FAINT)
         field = inside.part(inside.height - 1, 0)
         self._editor.max_width = field.width - 1
         shown = self._editor.display

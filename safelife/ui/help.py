@@ -4,19 +4,21 @@ from functools import partial
 
 from safelife.render.canvas import Canvas, Line, wrap
 from safelife.render.style import ACCENT, BOLD, FAINT, PLAIN
-from safelife.ui.keys import Binding, KeyTable, bind
+from safelife.ui.keys import Binding, Command, KeyTable, bind
 from safelife.ui.screen import Screen
 from safelife.ui.scrolling import list_binding
 
 _WIDTH = 78
 
 
-def common_keys(screen: Screen, leaving: str, back: str = "q esc") -> list[Binding]:
+def common_keys(
+    screen: Screen, leaving: str, back: str = "q esc", leave: Command | None = None
+) -> list[Binding]:
     """The keys that end every table."""
     app = screen.app
     return [
         bind("?", "show this help", lambda: app.push(Help(screen)), "help"),
-        bind(back, leaving, app.pop, leaving.partition(" ")[0].rstrip(",;")),
+        bind(back, leaving, leave or app.pop, leaving.partition(" ")[0].rstrip(",;")),
     ]
 
 
@@ -38,8 +40,7 @@ class Help(Screen):
         page = canvas.centered(len(lines) + 2, width)
         room = page.height - 2
         self._top = max(0, min(self._top, len(lines) - room))
-        for row, line in enumerate(lines[self._top : self._top + room]):
-            page.put(row, 0, line)
+        page.put_lines(0, lines[self._top : self._top + room])
         more = "▼ more below" if self._top + room < len(lines) else ""
         page.put_ends(page.height - 1, self.keys.hints(width), more, FAINT)
 

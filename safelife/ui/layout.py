@@ -19,15 +19,13 @@ class Layout:
     panel: Canvas | None  # dropped on a narrow screen...
     status: Canvas | None  # ...where this one line stands in for it
     message: Canvas
-    note: Canvas
-    note_lines: list[str]
     hints: Canvas
 
 
 def lay_out(
     canvas: Canvas, board: tuple[int, ...], note: str = "", compare: bool = False
 ) -> Layout:
-    """With `compare` there are two panes, if both fit at the board's full width."""
+    """Writes the note. With `compare` there are two panes, if both fit at full width."""
     pane_width = 2 * board[1] + 2
     count = 2 if compare and 2 * pane_width + 1 <= canvas.width else 1
     least_width = 2 * pane_width + 2 + PANEL_WIDTH if count == 2 else _PANEL_FROM_COLUMNS
@@ -52,6 +50,7 @@ def lay_out(
     stage = body.part(0, 0, width=width - beside)
     boards = stage.centered(board[0] + 2, body_width - beside)
     foot = page.part(above + body_height, 0)
+    foot.put_lines(1, note_lines)
     return Layout(
         header=page.part(0, 0, 1),
         stage=stage,
@@ -59,7 +58,5 @@ def lay_out(
         panel=body.part(1, width - PANEL_WIDTH) if beside else None,
         status=None if beside else page.part(1, 0, 1),
         message=foot.part(0, 0, 1),
-        note=foot.part(1, 0, len(note_lines)),
-        note_lines=note_lines,
         hints=foot.part(below - 1, 0, 1),
     )

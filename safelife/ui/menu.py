@@ -10,6 +10,7 @@ from safelife.files.npz import level_from_text
 from safelife.files.progress import Place
 from safelife.files.recordings import open_recording
 from safelife.game.game import Game
+from safelife.game.timeline import replayed
 from safelife.play.scoring import score_leftovers
 from safelife.render.style import BOLD, FAINT
 from safelife.sources.collection import Collection
@@ -143,10 +144,7 @@ class Menu(Chooser):
             collection, index = open_place(place)
             level = collection[index]
         game = Game(level, place.seed)
-        if with_moves:
-            for turn in parse_turns(place.moves, len(game.level.agents)):
-                game.step(turn)
-        return game
+        return replayed(game, parse_turns(place.moves, len(level.agents))) if with_moves else game
 
     def _browse(self, source: str) -> None:
         collection = open_levels(source, self._seed)

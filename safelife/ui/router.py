@@ -47,12 +47,13 @@ def open_replay(app: App, timeline: Timeline) -> None:
 
 
 def open_editor(app: App, work: "LevelWork", on_saved: Command | None = None) -> None:
-    from safelife.ui.edit.screen import Editor  # the game's first frame does not wait for it
+    from safelife.ui.edit.controls import EditorControls
+    from safelife.ui.edit.screen import Editor
 
     def test_play(level: Level) -> None:
         app.push(Play(app, Session(ScratchProgress(), Collection.of_one(level), 0, None)))
 
-    Editor(app, work, test_play, on_saved).open()
+    Editor(EditorControls(app, work, test_play, on_saved)).open()
 
 
 def _push_play(app: App, session: Session, seed: int | None) -> Play:

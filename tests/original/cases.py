@@ -54,7 +54,7 @@ def garden():
     board[5:7, 8:10] = board[9, 6:9] = cells.LIFE | cells.GREEN
     board[5:7, 3:5] = cells.LIFE | cells.RED
     board[7, 6], board[6, 6] = cells.PLAYER, cells.KINDS["crate"]
-    return Level(np.pad(board, 12))
+    return Level(board)
 
 
 def cases():

@@ -12,8 +12,6 @@ from safelife.ui.keys import ARROWS, SHIFT_ARROWS, Binding, KeyTable, bind, bind
 from safelife.ui.screen import Screen
 
 _KINDS_HELP = ", ".join(f"{key} {kind.replace('-', ' ')}" for key, kind in KIND_KEYS.items())
-
-
 _MOUSE_HELP = "left paints or picks from the palette; right selects; middle is the eyedropper"
 
 
@@ -74,6 +72,5 @@ def editor_keys(screen: Screen, editor: EditorControls) -> KeyTable:
         bind("y", "redo", partial(editor.history, False)),
         bind("esc", "cancel, or deselect", state.cancel),
         Binding("mouse", _MOUSE_HELP, {}),
-        common_keys(screen, "")[0],
-        bind("q", "leave, asking about unsaved changes", editor.leave, "quit"),
+        *common_keys(screen, "quit, asking about unsaved changes", "q", editor.leave),
     )

@@ -1,7 +1,7 @@
 """Dialogs for what is not painted: names, size, thresholds, agents and single flags."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from safelife.core import cells
 from safelife.core.grids import parse_size, size_text
 from safelife.core.level import Level
-from safelife.edit.layers import Margins, resized, shifted
+from safelife.edit.layers import resized, shifted
 from safelife.edit.state import EditorState
 from safelife.support.errors import SafeLifeError
 from safelife.support.text import suggestion
@@ -95,25 +95,17 @@ class Properties:
         self._resize(0, columns - now[1], rows - now[0], 0)
 
     def _resize(self, *amounts: int) -> None:
-        top, right, bottom, left = amounts
-        margins: Margins = (top, right, bottom, left)
-        self._warp(
-            partial(resized, margins=margins),
-            partial(resized, margins=(-top, -right, -bottom, -left)),
-            amounts,
-        )
+        self._warp(resized, amounts)
 
     def _shift(self, text: str) -> None:
-        down, right = _whole_numbers(text, 2)
-        self._warp(
-            partial(shifted, by=(down, right)), partial(shifted, by=(-down, -right)), (down, right)
-        )
+        self._warp(shifted, _whole_numbers(text, 2))
 
-    def _warp(
-        self, warp: Callable[[Level], Level], unwarp: Callable[[Level], Level], by: tuple[int, ...]
-    ) -> None:
+    def _warp(self, warp: Callable[[Level, Any], Level], by: Sequence[int]) -> None:
+        """The opposite amounts undo it."""
         if any(by):
-            self.state.document.edit(warp(self.state.level), warp, unwarp)
+            there, back = tuple(by), tuple(-amount for amount in by)
+            undoable = (lambda level: warp(level, there)), (lambda level: warp(level, back))
+            self.state.document.edit(warp(self.state.level, there), *undoable)
             self.state.cancel()
 
     def _open_agent(self, who: int) -> None:

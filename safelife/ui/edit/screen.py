@@ -1,20 +1,15 @@
 """The editor screen: where events go, and what it says."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 
 from safelife.core.grids import size_text
-from safelife.core.level import Level
-from safelife.edit.work import LevelWork
 from safelife.render.canvas import Canvas, Span
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN
-from safelife.ui.app import App
 from safelife.ui.edit.controls import EditorControls
 from safelife.ui.edit.keys import editor_keys
 from safelife.ui.edit.mouse import use_mouse
 from safelife.ui.events import Mouse, Paste
-from safelife.ui.keys import Command
 from safelife.ui.screen import Screen
 
 _CHECK_AFTER_SECONDS = 0.05
@@ -25,15 +20,9 @@ _SELECTING = "Y copy, X cut, m move, R turn, u grow; letters fill, 1-8 recolour.
 class Editor(Screen):
     uses_mouse = True
 
-    def __init__(
-        self,
-        app: App,
-        work: LevelWork,
-        test_play: Callable[[Level], object],
-        on_saved: Command | None,
-    ) -> None:
-        super().__init__(app)
-        self._controls = controls = EditorControls(app, work, test_play, on_saved)
+    def __init__(self, controls: EditorControls) -> None:
+        super().__init__(controls.app)
+        self._controls = controls
         self.state, self.view, self.saving = controls.state, controls.view, controls.saving
         self._key_at = 0.0
         self.keys = editor_keys(self, controls)

@@ -136,10 +136,8 @@ def palette_key(row: int, column: int) -> str:
 
 @functools.lru_cache(maxsize=32)
 def _palette(grid: int, flags: int, color_bits: int) -> Glyphs:
-    brush, panel = (
-        Brush(grid, flags, {grid: color_bits}),
-        Canvas.blank(_PALETTE_ROWS + 2, PANEL_WIDTH),
-    )
+    brush = Brush(grid, flags, {grid: color_bits})
+    panel = Canvas.blank(_PALETTE_ROWS + 2, PANEL_WIDTH)
     for i, (key, kind) in enumerate(KIND_KEYS.items()):
         chosen = flags & ~cells.FACING_MASK == cells.KINDS[kind]
         name = (TABLE[kind].short_name or kind, BOLD | REVERSE if chosen else PLAIN)
@@ -180,8 +178,7 @@ def _draw_findings(canvas: Canvas, findings: Findings) -> None:
     lines, room = lines or [[("✓ no problems found", GOOD)]], canvas.height - 3
     if len(lines) > room > 0:
         lines[room - 1 :] = [[("j lists them all", FAINT)]]
-    for row, line in enumerate(lines, start=3):
-        canvas.put(row, 0, line)
+    canvas.put_lines(3, lines)
 
 
 def _problem_lines(problem: Problem, width: int) -> list[list[Span]]:

@@ -79,10 +79,8 @@ class PlayControls:
     def _take_up(self, session: Session) -> None:
         name = session.level.preset if session.collection.endless else ""
         position = session.collection.position_of(session.index)
-        self.session, self.view = (
-            session,
-            PlayView(session, self.app.terminal.theme, name, position),
-        )
+        self.session = session
+        self.view = PlayView(session, self.app.terminal.theme, name, position)
         self.running_since: float | None = None
         self._restarted_from = 0
         self.say("" if session.level.lesson else explain.opening(session.game, session.who))
@@ -106,11 +104,8 @@ class PlayControls:
         before, who = session.game, session.who
         if not before.over:
             session.play(action)
-            self.said, self.just_moved = (
-                explain.last_step(before, session.game, who, action),
-                True,
-            )
-            self._restarted_from = 0
+            self.said = explain.last_step(before, session.game, who, action)
+            self.just_moved, self._restarted_from = True, 0
         self._summarise_if_over()
 
     def _seek(self, step: int, done: str, failed: str) -> None:

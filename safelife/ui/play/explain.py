@@ -21,9 +21,7 @@ from safelife.render.widgets import percent
 from safelife.support.text import counted
 
 _ARROWS = "↑→↓←"
-
 _TOGGLE_KEYS = "wdsa"
-
 _HINT_LENGTH = 6
 HOW_TO_PLAY = (
     "Fill blue goals with life (+3 each) and remove red (+1 each) until the exit opens, then "

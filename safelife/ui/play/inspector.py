@@ -38,10 +38,7 @@ class Inspector(Screen):
             panel.put(0, 0, name, BOLD)
             panel.put(1, 0, where, FAINT)
             lines = [line for text in paragraphs for line in ("", *wrap(text, panel.width))]
-            for row, line in enumerate(
-                lines if len(lines) <= panel.height - 2 else filter(None, lines)
-            ):
-                panel.put(2 + row, 0, line)
+            panel.put_lines(2, lines if len(lines) <= panel.height - 2 else filter(None, lines))
             layout.message.put(0, 0, "Inspecting. Time stands still.")
         else:
             layout.message.put(0, 0, f"{name}. {' '.join(paragraphs[1:] or paragraphs)}")

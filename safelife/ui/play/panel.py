@@ -30,8 +30,7 @@ def _legend_block(
 ) -> Glyphs:
     entries, canvas = legend(sorted(sights), level, who), Canvas.blank(*size)
     cut = len(entries) > canvas.height
-    for row, entry in enumerate(entries[: canvas.height - cut]):
-        canvas.put(row, 0, entry.line(lettered))
+    canvas.put_lines(0, (entry.line(lettered) for entry in entries[: canvas.height - cut]))
     if cut:
         canvas.put(
             canvas.height - 1, 0, f"?  {len(entries) - canvas.height + 1} more in help", FAINT

@@ -100,10 +100,8 @@ class Summary(Screen):
         for name, distance in list(bystanders(session.level, effects).items())[:3]:
             rows.append(([(f"  {name}", FAINT)], [(amount(distance), FAINT)]))
         if any(session.game.exited):
-            score, before = (
-                scoring.outcome(results, None, session.helped).score,
-                session.best_before,
-            )
+            score = scoring.outcome(results, None, session.helped).score
+            before = session.best_before
             beaten = before is not None and not session.helped and score > before.score
             note = "" if not before else "(a new best!)" if beaten else f"(best {before.score:.1f})"
             name = "Mean score " if len(results) > 1 else "Score "

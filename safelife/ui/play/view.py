@@ -80,8 +80,6 @@ class PlayView:
                 frozenset(self._seen | self._on_show),
                 self.whole_board and not self.theme.half_blocks,
             )
-        for row, line in enumerate(layout.note_lines):
-            layout.note.put(row, 0, line)
         return layout
 
     def legend(self) -> list[Entry]:

@@ -61,21 +61,11 @@ class Studio(Screen):
             bind("v", "watch the planner on it", self._watch),
             bind("k", "keep it in a suite", self._keep),
             bind("r", "reroll the seeds that are not pinned", state.reroll, "reroll"),
-            bind(
-                "space",
-                "pin or unpin its seed",
-                state.toggle_pin,
-            ),
+            bind("space", "pin or unpin its seed", state.toggle_pin),
             bind("o", "overlay regions, then layers", self._overlay),
             bind("z", "undo a change", partial(self._history, True)),
             bind("y", "redo", partial(self._history, False)),
-            common_keys(self, "")[0],
-            bind(
-                "q",
-                "leave, asking about unsaved tuning",
-                self._leave,
-                "quit",
-            ),
+            *common_keys(self, "quit, asking about unsaved tuning", "q", self._leave),
         )
 
     def open(self) -> None:
@@ -111,11 +101,9 @@ class Studio(Screen):
         text, style = self._said or (
             (problem, BAD) if problem else (self._parameter.field.help, PLAIN)
         )
-        lines = [(line, style) for line in wrap(text, canvas.width)] + [
-            (relaxed and f"Relaxed: {relaxed}", FAINT)
-        ]
-        for row, line in enumerate(lines[:2], start=canvas.height - 3):
-            canvas.put(row, 0, [line])
+        lines = [[(line, style)] for line in wrap(text, canvas.width)]
+        lines.append([(relaxed and f"Relaxed: {relaxed}", FAINT)])
+        canvas.put_lines(canvas.height - 3, lines[:2])
         canvas.put(canvas.height - 1, 0, self.keys.hints(canvas.width))
 
     def handle(self, key: str) -> None:
