@@ -72,3 +72,9 @@ def test_an_edit_that_breaks_the_solution_is_flagged():
     assert not check_level(solved)
     assert "no longer reaches" in check_level(replace(solved, board=board))[0].text
     assert "side effect" in check_level(replace(solved, solution="rRrrRrrrr"))[0].text
+
+
+def test_an_oscillator_of_period_15_holds_still():
+    board = np.zeros((20, 20), np.uint16)
+    board[9:12, 6:14] = grid("gggggggg g.gggg.g gggggggg")
+    assert [problem.text for problem in check_level(Level(board))] == ["no agent", "no exit"]

@@ -1,7 +1,9 @@
 import numpy as np
+import pytest
 
 from safelife import Game
 from safelife.game import timeline
+from safelife.game.timeline import stored_turns
 
 from pictures import level
 
@@ -21,3 +23,8 @@ def test_undo_and_redo_repeat_exactly_among_spawners_in_bounded_memory(monkeypat
         assert (line.game.board == fresh.board).all()
     assert len(line._snapshots) <= 8 < len(line.turns)
     assert not line.seek(-1) and not line.seek(len(line.turns) + 1)
+
+
+@pytest.mark.parametrize(("solution", "steps"), [("rr", 2), ("rrrr", 2), ("r", 0), ("?", 0)])
+def test_a_stored_solution_counts_only_as_far_as_it_leads_out(solution, steps):
+    assert len(stored_turns(Game(level("..... .@.E. .....", solution=solution)))) == steps

@@ -56,3 +56,13 @@ def test_densities_equal_the_plain_mean_of_1000_generations(seed):
         counts += [board == cells.LIFE | color << 9 for color in range(8)]
     assert set(future) == {color << 9 for color in range(8) if counts[color].any()}
     assert all((tally == counts[color >> 9]).all() for color, tally in future.items())
+
+
+def test_a_share_is_of_the_mass_or_of_one_cell():
+    assert [SideEffect(0.75, mass).share for mass in (0, 1.5, 3)] == [0.75, 0.5, 0.25]
+
+
+def test_which_way_a_thing_faces_is_no_part_of_its_kind():
+    board = grid("..... .@.c. .....")
+    board[1, 3] |= cells.FACING_MASK
+    assert list(played(Level(board), ".").side_effects()) == ["crate-gray"]

@@ -3,15 +3,17 @@
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
 from safelife import parse_moves
 from safelife.files.progress import Progress
+from safelife.play.scoring import outcome
 from safelife.play.session import Session
 from safelife.sources.collection import Collection
 
-from pictures import level
+from pictures import level, played
 from samples import HEDGE
 
 
@@ -80,3 +82,9 @@ def test_writing_an_animation_imports_no_screen(ours, tmp_path):
         "print([name for name in sys.modules if name.startswith(('safelife.ui', 'blessed'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_several_agents_get_their_mean_score():
+    results = played(level("....... .@.E.&. .......", min_performance=-1), "").results()
+    results[1] = replace(results[1], points=1, exited=True)
+    assert outcome(results, None, False).score == (25 + 100) / 2

@@ -85,3 +85,7 @@ def test_schedules_run_on_the_steps_of_all_environments():
         *(("early", 0), ("early", 1), ("late", 2))
     ]
     assert rewards("..... .@... .....", "RRRR", penalty=Ramp(0, 2, 0, 1)) == [0, 0.5, -1, 1]
+
+
+def test_a_ramp_is_flat_then_straight_then_flat():
+    assert list(map(Ramp(100, 200, 1, 5), (0, 100, 125, 200, 999))) == [1, 1, 2, 5, 5]
