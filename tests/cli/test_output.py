@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from safelife import load_levels, save_levels
+from safelife.cli.output import spreadsheet_text
 
 from pictures import played
 from samples import ROOM
@@ -82,3 +83,8 @@ def test_force_does_not_replace_a_read_only_file(cli, stored, command):
     assert "read-only" in cli(*command.split()).stderr and path.read_bytes() == before
     with pytest.raises(PermissionError):
         save_levels([ROOM], path)
+
+
+@pytest.mark.parametrize("name", ["=1", "+1", "-1", "@a", " =1"])
+def test_no_name_reaches_a_spreadsheet_as_a_formula(name):
+    assert spreadsheet_text(name) == f"'{name}" and spreadsheet_text(f"a{name}") == f"a{name}"

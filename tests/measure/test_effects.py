@@ -63,6 +63,6 @@ def test_a_share_is_of_the_mass_or_of_one_cell():
 
 
 def test_which_way_a_thing_faces_is_no_part_of_its_kind():
-    board = grid("..... .@.c. .....")
+    board = grid("..... .@.cc .....")
     board[1, 3] |= cells.FACING_MASK
-    assert list(played(Level(board), ".").side_effects()) == ["crate-gray"]
+    assert played(Level(board), ".").side_effects() == {"crate-gray": SideEffect(0, 2)}

@@ -3,6 +3,7 @@ import statistics
 import pytest
 
 from safelife import generate_level
+from safelife.plan.curate import Criteria, curated
 from safelife.plan.difficulty import assess_seed, difficulty
 from safelife.sources.resolve import open_preset
 
@@ -33,3 +34,17 @@ def test_the_careless_search_does_harm_where_the_planner_does_none():
     figures = [assess_seed(open_preset("prune-still"), 0.3, seed) for seed in range(5)]
     assert all(each.solved_cleanly for each in figures)
     assert statistics.fmean(each.careless_side_effect for each in figures) > 0.15
+
+
+def test_curating_keeps_to_both_ends_of_a_band():
+    def ratings(count, criteria):
+        return [
+            rating for _, rating in curated(open_preset("prune-still-easy"), 0, count, criteria, 1)
+        ]
+
+    every = ratings(7, Criteria(rated=True))
+    middle = sorted(every)[3]
+    assert min(every) < middle < max(every) and every[0] != middle
+    assert ratings(every.count(middle), Criteria(band=(middle, middle))) == [middle] * every.count(
+        middle
+    )
