@@ -137,7 +137,7 @@ def studio(folder: Path) -> w.Figures:
                 # Only the levels are drawn in half blocks; the figures come later.
                 last = (
                     time.perf_counter()
-                    if "▀".encode() in os.read(child.child_fd, 1 << 20)
+                    if "▄".encode() in os.read(child.child_fd, 1 << 20)
                     else last
                 )
             times.append(last - start)

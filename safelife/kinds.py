@@ -10,7 +10,7 @@ class Kind(NamedTuple):
     ink: str  # a name in the palette, used when the cell is gray
     note: str  # what the inspector says
     hint: str = ""  # for the legend
-    solid: bool = False  # drawn in reverse, so that it stands out
+    solid: bool = False  # at the smallest size, its colour fills the cell
     takes_color: bool = True  # whether the editor paints it in the brush's colour
     short_name: str = ""  # for the editor's palette, if the name is too long
 
@@ -29,14 +29,14 @@ TABLE = {
     "wall": Kind("frozen", "w", "██", "STONE", "Never changes, and nothing gets through.",
                  takes_color=False),
     "crate": Kind("frozen pushable pullable", "r", "▒▒", "WOOD",
-                  "Push it, or walk away from it to pull it.", "push or pull", takes_color=False),
+                  "Push it, or walk away from it to pull it.", "push/pull", takes_color=False),
     "tree": Kind("frozen alive", "T", "/\\", "GRAY",
                  "Counts as a live neighbour, and never changes.", "fixed life"),
     "plant": Kind("frozen alive pushable pullable", "t", "\\/", "GRAY",
                   "Counts as a live neighbour, and can be pushed or pulled.", "movable life"),
     "hard-life": Kind("alive", "C", "", "GRAY",
                       "Lives on with 2 or 3 live neighbours. You cannot remove it directly.",
-                      solid=True, short_name="hard"),
+                      short_name="hard"),
     "spawner": Kind("frozen spawning destructible", "n", "ss", "GRAY",
                     "Makes life around it at random. You can remove it.", "makes life", solid=True),
     "hard-spawner": Kind("frozen spawning", "N", "SS", "GRAY",

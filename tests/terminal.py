@@ -46,7 +46,9 @@ def _code(key):
 class Session:
     def __init__(self, *args, size=(24, 80), env=(), program=SAFELIFE, cwd=None):
         environment = {k: v for k, v in os.environ.items() if "COLOR" not in k}
-        environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **dict(env)}
+        environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+        # Cells of two characters can be read as text.
+        environment |= {"SAFELIFE_SMALL": "1", **dict(env)}
         self.screen = pyte.Screen(size[1], size[0])
         self.stream = pyte.ByteStream(self.screen)
         self.output = bytearray()
@@ -80,6 +82,13 @@ class Session:
         """All at once, as a paste or a busy link would."""
         self.child.send(data)
         return self
+
+    def click(self, text, right=0, down=0):
+        """On the first place where this text stands, or that far from it."""
+        self.see(text)
+        row, line = next((i, line) for i, line in enumerate(self.screen.display) if text in line)
+        place = f"{line.index(text) + right + 1};{row + down + 1}"
+        return self.press(f"\x1b[<0;{place}M", f"\x1b[<0;{place}m")
 
     def play(self, moves):
         return self.send("".join(_code(MOVE_KEYS[letter]) for letter in moves))

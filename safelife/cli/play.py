@@ -20,16 +20,14 @@ def play(levels: str | None, level: str | None, seed: int | None, **display: boo
     """
     from safelife.sources.resolve import open_levels
     from safelife.ui.launch import launch
-    from safelife.ui.menu import open_game
 
-    collection = (
-        open_levels("puzzles" if levels is None else levels, seed)
-        if levels is not None or level
-        else None
-    )
-    index = collection.index_of(level) if collection and level is not None else None
-    launch(
-        lambda app: open_game(app, collection, index, seed),
-        "`safelife show` and `safelife score` work without one",
-        **display,
-    )
+    instead = "`safelife show` and `safelife score` work without one"
+    if levels is None and not level:
+        from safelife.ui.menu import Menu
+
+        launch(lambda app: app.push(Menu(app, seed)), instead, **display)
+    from safelife.ui.router import open_game
+
+    collection = open_levels("puzzles" if levels is None else levels, seed)
+    index = None if level is None else collection.index_of(level)
+    launch(lambda app: open_game(app, collection, index, seed), instead, **display)

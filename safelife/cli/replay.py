@@ -9,7 +9,7 @@ from safelife.cli.output import open_output, write_output
 
 if TYPE_CHECKING:
     from safelife.game.timeline import Timeline
-    from safelife.render.board import Sights
+    from safelife.render.sights import Sights
 
 _MAX_FRAMES = 500
 
@@ -72,7 +72,7 @@ def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
     """A long game skips steps evenly."""
     from safelife.measure.effects import GREEN_LIFE
     from safelife.play.meter import Meter
-    from safelife.render.board import sights_of
+    from safelife.render.sights import sights_of
     from safelife.render.widgets import percent
 
     last, meter = len(timeline.turns), Meter()

@@ -50,13 +50,13 @@ def show(
         return
     terminal = Terminal(**display)
     for each in chosen:
-        terminal.print(level_sheet(each, goals))
+        terminal.print(level_sheet(each, terminal.theme, goals))
 
 
 def _draw(levels: list["Level"], output: UserFile) -> None:
     from safelife.game.game import Game
-    from safelife.render.board import sights_of
     from safelife.render.image import write_sheet
+    from safelife.render.sights import sights_of
     from safelife.support.errors import LimitError
 
     if len(levels) > _MAX_PICTURED:

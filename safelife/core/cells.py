@@ -71,6 +71,10 @@ def exit_mask(grid: Grid) -> NDArray[np.bool_]:
     return grid & (EXIT | AGENT) == EXIT
 
 
+def green_life(grid: Grid) -> NDArray[np.bool_]:
+    return grid & (ALIVE | FROZEN | COLOR_MASK) == ALIVE | GREEN
+
+
 def without_agents(grid: Grid) -> Grid:
     return grid * (grid & AGENT == 0)
 

@@ -3,7 +3,7 @@
 Saved games and recordings are a seed and moves, so changing these draws changes their meaning.
 """
 
-import secrets
+import random
 
 import numpy as np
 from numpy import uint16, uint64
@@ -25,7 +25,7 @@ def spawn_threshold(spawn_prob: float) -> int:
 
 def random_seed() -> int:
     """Short enough to read out and type."""
-    return secrets.randbelow(10**9)
+    return random.SystemRandom().randrange(10**9)
 
 
 def checked_seed(seed: int) -> int:

@@ -5,6 +5,8 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
+from safelife.core.cells import ALIVE, Grid
+
 Cells = NDArray[np.int64]  # flat indices
 Around = NDArray[np.uint32]
 
@@ -32,3 +34,8 @@ def near(cells: Cells, distance: int, around: Around) -> NDArray[np.bool_]:
         mask[reached] = True
         cells = np.unique(reached) if step + 2 < distance else reached
     return mask
+
+
+def live_neighbors(board: Grid) -> Grid:
+    alive = board & ALIVE
+    return alive.take(around_table(*board.shape)).sum(1, np.uint16).reshape(board.shape) - alive

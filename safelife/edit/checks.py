@@ -49,9 +49,7 @@ def check_level(level: Level, seed: int = 0) -> list[Problem]:
             cell_count = counted(count, "cell")
             problems.append(Problem(f"{what} will not hold still ({cell_count})", restless))
     problems += _threshold_problems(game, life | goals)
-    if not (
-        board & (cells.ALIVE | cells.FROZEN | cells.COLOR_MASK) == cells.ALIVE | cells.GREEN
-    ).any():
+    if not cells.green_life(board).any():
         problems.append(Problem("no green life to measure side effects on"))
     game = Game(level) if seed else game
     turns = stored_turns(game)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 
 from safelife.core.level import Level
-from safelife.core.moves import parse_turns
+from safelife.core.moves import WAIT, parse_turns
 from safelife.game.game import Game
 from safelife.support.errors import ActionError
 
@@ -115,3 +115,12 @@ def _after(game: Game, turns: Iterable[Sequence[int]]) -> Game:
     for turn in turns:
         game.step(turn)
     return game
+
+
+def acted(game: Game, who: int, action: int) -> Game:
+    """The game after one agent has acted and the others have waited."""
+    return _after(game, [alone(game, who, action)])
+
+
+def alone(game: Game, who: int, action: int) -> Turn:
+    return tuple(action if i == who else WAIT for i in range(max(1, len(game.level.agents))))

@@ -1,7 +1,9 @@
 """A game with its live side effects, whether it is being played or watched."""
 
+from safelife.core.cells import green_life
 from safelife.game.game import Game
 from safelife.game.timeline import Timeline
+from safelife.measure.effects import GREEN_LIFE
 from safelife.measure.figures import Result
 from safelife.play.coach import Coach
 from safelife.play.meter import HISTORY, Meter
@@ -13,6 +15,7 @@ class LiveGame:
         self.meter, self.coach = Meter(), Coach(timeline.game)
         self.who = 0  # the agent being steered or followed
         self.started = False
+        self._began_green = bool(green_life(timeline.game.start_board).any())
 
     @property
     def game(self) -> Game:
@@ -21,6 +24,12 @@ class LiveGame:
     @property
     def token(self) -> int:
         return self.timeline.recent_tokens(1)[0]
+
+    @property
+    def has_green(self) -> bool:
+        """Spawners and trees can bring green to a level that began with none."""
+        effects = self.meter.reading.effects if self.meter.reading else None
+        return self._began_green or GREEN_LIFE in (effects or ())
 
     def start(self) -> None:
         """Needs the kernels, which the first frame does not wait for."""
@@ -44,6 +53,10 @@ class LiveGame:
         if len(values) > 1 and values[-1] is None:
             values[-1] = values[-2]
         return values
+
+    def was_harmed(self) -> bool:
+        """Whether the green figure was above 0 at any step that was measured."""
+        return any(map(self.meter.history.get, self.timeline.recent_tokens(self.game.steps + 1)))
 
     def results(self) -> list[Result]:
         """One for each agent, with the latest side effects measured; empty before there are any."""

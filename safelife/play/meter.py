@@ -3,23 +3,23 @@
 import contextlib
 import time
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from safelife.core.cells import GREEN, Grid, without_agents
+from safelife.core.cells import ALIVE, GREEN, MOVABLE, Grid
 from safelife.core.evolve import evolve
+from safelife.core.moves import MOVE
 from safelife.game.game import Game
+from safelife.game.timeline import acted
 from safelife.measure.effects import GREEN_LIFE, Comparison, SideEffects
-from safelife.render.board import Marks
-from safelife.render.looks import Mark
+from safelife.play.harm import Harm, assess_harm
+from safelife.render.sights import Marks
 from safelife.support.errors import LimitError
 from safelife.support.newest import Newest, Wanted
 
 HISTORY = 24
-# A cell is marked when it gains or loses green for this share of the future.
-_NOTICEABLE = 0.1
 _LAG_SECONDS = 0.15
+_QUICK_SECONDS = 0.02
+_NOTICEABLE = 0.005
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,9 @@ class Reading:
     token: int
     inaction: Grid
     marks: Marks
+    harm: Harm
     effects: SideEffects | None = None  # None past the measure's limit
-    if_away: float = 0.0  # the green figure with the agents lifted off the board
+    harmful_moves: tuple[int, ...] = ()  # those that would make the green figure worse
 
 
 class Meter:
@@ -66,8 +67,8 @@ class Meter:
             self._behind_since = time.monotonic()
         self._recent.append((token, game))
 
-    def work(self) -> None:
-        self._worker.ask(list(self._recent))
+    def work(self, who: int) -> None:
+        self._worker.ask((list(self._recent), who))
 
     def cancel(self) -> None:
         self._worker.cancel()
@@ -75,29 +76,52 @@ class Meter:
     def measure(self, token: int, game: Game) -> Reading:
         """At once, on this thread."""
         comparison = self._comparison(game)
-        try:
-            effects = comparison.side_effects()
-            self.history[token] = away = effects[GREEN_LIFE].share
-            if game.steps and any(game.playing):
-                away = comparison.with_board(without_agents(game.board)).life_effect(GREEN).share
-        except LimitError:
-            return Reading(token, comparison.inaction, _damage(comparison))
-        return Reading(token, comparison.inaction, _damage(comparison), effects, away)
+        reading = Reading(token, comparison.inaction, *assess_harm(comparison))
+        with contextlib.suppress(LimitError):
+            reading = replace(reading, effects=(effects := comparison.side_effects()))
+            self.history[token] = effects[GREEN_LIFE].share
+        return reading
 
     def green_figure(self, game: Game) -> float | None:
         with contextlib.suppress(LimitError):
             return self._comparison(game).life_effect(GREEN).share
         return None
 
-    def _measure_all(self, recent: list[tuple[int, Game]], wanted: Wanted) -> None:
+    def _measure_all(self, request: tuple[list[tuple[int, Game]], int], wanted: Wanted) -> None:
+        recent, who = request
         for age, (token, game) in enumerate(reversed(recent)):
             if not age:
-                self.reading = self.measure(token, game)
+                began, reading = time.monotonic(), self.measure(token, game)
+                if time.monotonic() - began > _QUICK_SECONDS:  # the moves will take longer still
+                    self.reading, self.updates = reading, self.updates + 1
+                moves = self._harmful_moves(game, who, self.history.get(token), wanted)
+                self.reading = replace(reading, harmful_moves=moves)
             elif not wanted() or token in self.history:
                 continue
             elif (figure := self.green_figure(game)) is not None:
                 self.history[token] = figure
             self.updates += 1
+
+    def _harmful_moves(
+        self, game: Game, who: int, figure: float | None, wanted: Wanted
+    ) -> tuple[int, ...]:
+        """Only what is within two cells can tell one step from another straight away."""
+        if figure is None or not game.level.agents or not game.playing[who]:
+            return ()
+        (row, column), board = game.positions[who], game.board
+        near = board.take(range(row - 2, row + 3), 0, mode="wrap").take(
+            range(column - 2, column + 3), 1, mode="wrap"
+        )
+        if not (near & (ALIVE | MOVABLE)).any():
+            return ()
+        after = {move: acted(game, who, move) for move in range(MOVE, MOVE + 4)}
+        return tuple(
+            move
+            for move, moved in after.items()
+            if moved.positions != game.positions
+            and wanted()
+            and (self.green_figure(moved) or 0) >= figure + _NOTICEABLE
+        )
 
     def _comparison(self, game: Game) -> Comparison:
         """Inaction is kept a little behind the game, so that an undo seldom starts it again."""
@@ -108,10 +132,3 @@ class Meter:
         board = evolve(board, game.physics, step, behind - step)
         self._baseline = (behind, board)
         return game.comparison(evolve(board, game.physics, behind, game.steps - behind))
-
-
-def _damage(comparison: Comparison) -> Marks:
-    change = comparison.density_change(GREEN)
-    # A lost glider is spread thin, and must still show.
-    least = max(min(_NOTICEABLE, np.abs(change).max() / 2), 1e-9)
-    return ((change <= -least) * Mark.LOST + (change >= least) * Mark.STRAY).astype(np.uint8)

@@ -9,8 +9,8 @@ from safelife.files.recordings import Recording, read_recording
 from safelife.game.game import Game
 from safelife.game.timeline import replayed, stored_turns
 from safelife.measure.figures import Result
+from safelife.support.background import in_background
 from safelife.support.errors import FAULTS
-from safelife.support.workers import in_background
 
 
 def stars(result: Result, par: int | None, helped: bool) -> tuple[bool, bool, bool]:

@@ -1,14 +1,16 @@
 """One level in play, and what is kept of it in the player's progress."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
-from safelife.core.moves import WAIT, format_turns, parse_turns
+from safelife.core.moves import format_turns, parse_turns
+from safelife.core.torus import Position
 from safelife.files.npz import level_to_text
 from safelife.files.progress import Place, Progress
 from safelife.files.recordings import Recording
 from safelife.game.game import Game
-from safelife.game.timeline import Timeline, Turn
+from safelife.game.timeline import Timeline, Turn, alone
 from safelife.play import scoring
 from safelife.play.live_game import LiveGame
 from safelife.sources.collection import Collection
@@ -45,6 +47,7 @@ class Session(LiveGame):
         self._saved = self._filmed = self.token
         self._borrowed = self.place.borrowed if self.place else 0
         self._changed_at = time.monotonic()
+        self._walks: dict[int, int] = {}  # the step before each -> the step after
 
     @property
     def helped(self) -> bool:
@@ -65,15 +68,33 @@ class Session(LiveGame):
     def take_over(self, turns: list[Turn]) -> None:
         """Go on from moves that someone else made."""
         self.seek(0)
+        self._walks.clear()
         self.play_turns(turns)
         self._borrowed = len(turns)
 
     def play(self, action: int) -> None:
         """The steered agent acts and the others wait."""
         self._borrowed = min(self._borrowed, self.game.steps)
-        count = max(1, len(self.level.agents))
-        self.timeline.play([action if who == self.who else WAIT for who in range(count)])
+        self._walks = {a: b for a, b in self._walks.items() if b <= self.game.steps}
+        self.timeline.play(alone(self.game, self.who, action))
         self._moved()
+
+    def walk(self, actions: Sequence[int]) -> list[Position]:
+        """Several steps that one undo takes back. Returns the cells that were stood on."""
+        start, who, trail = self.game.steps, self.who, []
+        for action in actions:
+            trail.append(self.game.positions[who])
+            self.play(action)
+        self._walks[start] = self.game.steps
+        return trail
+
+    def step_before(self) -> int:
+        """Where an undo leads."""
+        now = self.game.steps
+        return next((start for start, end in self._walks.items() if end == now), now - 1)
+
+    def step_after(self) -> int:
+        return self._walks.get(self.game.steps, self.game.steps + 1)
 
     def seek(self, step: int) -> bool:
         self.keep_finish()
@@ -81,7 +102,7 @@ class Session(LiveGame):
 
     def keep_up(self) -> None:
         """Do what can wait until the keys are handled."""
-        self.meter.work()
+        self.meter.work(self.who)
         self.keep_finish()
         if time.monotonic() - self._changed_at > _AUTOSAVE_AFTER_SECONDS:
             self.save_place()

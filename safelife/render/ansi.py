@@ -1,13 +1,14 @@
 """Turning a canvas into the characters and escape sequences that a terminal draws."""
 
 import functools
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
+from safelife.core.arrays import Ints
 from safelife.render import style as styles
 from safelife.render.canvas import (
+    BLANK,
     CODE_MASK,
     STYLE_SHIFT,
     WIDE_TAIL,
@@ -17,23 +18,17 @@ from safelife.render.canvas import (
 )
 from safelife.render.palette import Ink
 from safelife.render.style import Style
+from safelife.render.theme import TRUE_COLOR, Theme
 
-_ASCII = str.maketrans("█▓▒━▀·▲►▼◄╭╮╰╯─│╌╎…▁▂▃▄▅▆▇±✓×★☆↑→↓←", '##%=".^>v<++++-|.:~_.,-=+*~vx*.^>v<')
+_ASCII = str.maketrans(
+    "█▓░▒━·▲►▼◄╭╮╰╯─│╌╎…▁▂▃▄▅▆▇±✓×★☆↑→↓←▝▗•°", "###%=.^>v<++++-|.:~_.,-=+*~vx*.^>v<!+o'"
+)
 RESET = "\x1b[m"
 _SCATTERED_SHARE = 0.2
-
-
-@dataclass(frozen=True)
-class Theme:
-    """What the terminal can show."""
-
-    colors: int = 256  # 0, 8, 16 or 256
-    ascii: bool = False
-    emphasis: bool = True  # off for a file or a pipe
-
-    @property
-    def half_blocks(self) -> bool:
-        return self.colors >= 16 and not self.ascii
+_STYLE_MASK = (1 << styles.STYLE_BITS) - 1
+_CODE_BITS = 21
+_MOST_KEPT = 100_000
+_ROW_BITS = 16  # places are counted as if rows were this long, so that none follows on from another
 
 
 class Encoder:
@@ -42,56 +37,63 @@ class Encoder:
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
         self._switch = functools.cache(self._switch_styles)
-        self._character = functools.cache(self._character_for)
+        self._pieces = _Memo(self._piece_for)
 
     def lines(self, canvas: Canvas) -> str:
         """The whole canvas, as lines to print."""
         lines = []
         for row in without_broken_characters(canvas.cells):
-            used = np.flatnonzero(row != ord(" "))
-            entries = row[: used[-1] + 1 if used.size else 0].tolist()
-            lines.append(self._write(range(len(entries)), entries, canvas.width, cursor=0))
+            used = np.flatnonzero(row != BLANK)
+            lines.append(self._write(_keys(row[: used[-1] + 1])) if used.size else "")
         return "\n".join(lines)
 
     def changes(self, before: Glyphs, after: Glyphs) -> str:
         """What turns one screen into the other. Starts and ends in the plain style."""
-        after = without_broken_characters(after)
-        # A double-width character is written whole, whichever half of it changed.
-        changed = without_broken_characters(before) != after
-        tails = after[:, 1:] & CODE_MASK == WIDE_TAIL
-        changed[:, :-1] |= changed[:, 1:] & tails
-        changed[:, 1:] |= changed[:, :-1] & tails
-        places = np.flatnonzero(changed)
-        if places.size < after.size * _SCATTERED_SHARE and not tails.any():
+        changed = before != after
+        rows = changed.any(1)
+        # A head is negative as a 32-bit number, and a tail is 0.
+        scattered = np.concatenate([before[rows], after[rows]]).astype(np.int32).min(initial=1) > 0
+        if not scattered:
+            # A double-width character is written whole, whichever half of it changed.
+            after = without_broken_characters(after)
+            changed = without_broken_characters(before) != after
+            tails = after[:, 1:] & CODE_MASK == WIDE_TAIL
+            changed[:, :-1] |= changed[:, 1:] & tails
+            changed[:, 1:] |= changed[:, :-1] & tails
+        places = changed.reshape(-1).nonzero()[0]
+        if not places.size:
+            return ""
+        entries = after.take(places)
+        if scattered and places.size < after.size * _SCATTERED_SHARE:
             # Each needs the cursor moved anyway, and going style by style saves the switches.
-            places = places[np.argsort(after.take(places) >> STYLE_SHIFT, kind="stable")]
-        return self._write(places.tolist(), after.take(places).tolist(), after.shape[1], cursor=-1)
+            order = (entries >> STYLE_SHIFT).argsort(kind="stable")
+            places, entries = places[order], entries[order]
+        places += places // after.shape[1] * ((1 << _ROW_BITS) - after.shape[1])
+        keys = np.empty((places.size, 2), np.int64)
+        keys[:, 0], keys[:, 1] = -1 - places, _keys(entries)
+        wanted = np.ones(keys.shape, bool)
+        wanted[1:, 0] = places[1:] - places[:-1] != 1
+        return self._write(keys[wanted])
 
-    def _write(self, places: Iterable[int], entries: list[int], width: int, cursor: int) -> str:
-        """Places are counted along the rows of a screen this wide, as is the cursor."""
-        parts, style, row_end = [], styles.PLAIN, width if cursor == 0 else 0
-        for place, entry in zip(places, entries, strict=True):
-            if not cursor <= place < row_end:
-                row, column = divmod(place, width)
-                parts.append(f"\x1b[{row + 1};{column + 1}H")
-                row_end = (row + 1) * width
-            elif place != cursor:
-                parts.append(f"\x1b[{place - cursor}C")
-            if entry >> STYLE_SHIFT != style:
-                parts.append(self._switch(style, entry >> STYLE_SHIFT))
-                style = entry >> STYLE_SHIFT
-            parts.append(self._character(entry & CODE_MASK))
-            cursor = place + 1
-        return "".join(parts) + self._switch(style, styles.PLAIN)
+    def _write(self, keys: Ints) -> str:
+        last_style = int(keys[-1]) >> _CODE_BITS & _STYLE_MASK
+        text = "".join(map(self._pieces.__getitem__, keys.tolist()))
+        return text + self._switch(last_style, styles.PLAIN)
 
-    def _character_for(self, code: int) -> str:
-        if not self.theme.ascii:
-            return chr(code) if code != WIDE_TAIL else ""
-        character = chr(code).translate(_ASCII)
-        return character if character.isascii() and code != WIDE_TAIL else "?"
+    def _piece_for(self, key: int) -> str:
+        """A negative key moves the cursor."""
+        if key < 0:
+            row, column = divmod(-1 - key, 1 << _ROW_BITS)
+            return f"\x1b[{row + 1};{column + 1}H"
+        code, both = key & (1 << _CODE_BITS) - 1, key >> _CODE_BITS
+        character = chr(code) if code != WIDE_TAIL else ""
+        if self.theme.ascii:
+            character = character.translate(_ASCII)
+            character = character if character and character.isascii() else "?"
+        return self._switch(both >> styles.STYLE_BITS, both & _STYLE_MASK) + character
 
     def _switch_styles(self, old: Style, new: Style) -> str:
-        before, after = self._parameters(old), self._parameters(new)
+        before, after = _parameters(old, self.theme), _parameters(new, self.theme)
         if before == after:
             return ""
         if not any(after):
@@ -105,27 +107,47 @@ class Encoder:
         options = [steps, afresh] if self.theme.colors else [afresh]
         return f"\x1b[{min(map(';'.join, options), key=len)}m"
 
-    def _parameters(self, style: Style) -> tuple[str, ...]:
-        """Bold, reverse, underline, ink and ground; each empty if not in use."""
-        if not self.theme.emphasis:
-            return ("",) * 5
-        ink, ground = styles.inks_of(style)
-        bold = style & styles.BOLD or (self.theme.colors == 8 and (ink.value[1] or 0) >= 8)
-        reverse = style & styles.REVERSE or (style & styles.STAND_OUT and not self.theme.colors)
-        # An underline says "on a goal" where the ground's colour cannot.
-        underline = style & styles.UNDERLINE and (not self.theme.colors or style & styles.REVERSE)
-        return (
-            "1" if bold else "",
-            "7" if reverse else "",
-            "4" if underline else "",
-            self._color(ink, 30),
-            self._color(ground, 40),
-        )
 
-    def _color(self, ink: Ink, base: int) -> str:
-        number = ink.value[0 if self.theme.colors >= 256 else 1]
-        if number is None or not self.theme.colors:
-            return ""
-        if self.theme.colors >= 256:
-            return f"{base + 8};5;{number}"
-        return str(base + number % 8 + (60 if number >= 8 and self.theme.colors >= 16 else 0))
+class _Memo(dict[int, str]):
+    """Quicker to look up than a cached function, which tells at thousands to a frame."""
+
+    def __init__(self, make: Callable[[int], str]) -> None:
+        self._make = make
+
+    def __missing__(self, key: int) -> str:
+        if len(self) > _MOST_KEPT:
+            self.clear()
+        return self.setdefault(key, self._make(key))
+
+
+def _keys(entries: Glyphs) -> Ints:
+    """For each entry: the style before it, its own style and its character."""
+    now = entries >> STYLE_SHIFT
+    keys = now << _CODE_BITS | entries & CODE_MASK
+    keys[1:] |= now[:-1] << _CODE_BITS + styles.STYLE_BITS
+    return keys.view(np.int64)
+
+
+@functools.cache
+def _parameters(style: Style, theme: Theme) -> tuple[str, ...]:
+    """Bold, reverse, underline, ink and ground; each empty if not in use."""
+    if not theme.emphasis:
+        return ("",) * 5
+    ink, ground = styles.inks_of(style)
+    bold = style & styles.BOLD or (theme.colors == 8 and (ink.value[2] or 0) >= 8)
+    reverse = style & styles.REVERSE or (style & styles.STAND_OUT and not theme.colors)
+    # An underline says "on a goal" where the ground's colour cannot.
+    underline = style & styles.UNDERLINE and (not theme.colors or style & styles.STAND_OUT)
+    emphases = ("1" if bold else "", "7" if reverse else "", "4" if underline else "")
+    return *emphases, _color(ink, 30, theme), _color(ground, 40, theme)
+
+
+def _color(ink: Ink, base: int, theme: Theme) -> str:
+    number = ink.value[1 if theme.tints else 2]
+    if number is None or not theme.colors:
+        return ""
+    if theme.colors == TRUE_COLOR:
+        return f"{base + 8};2;{';'.join(map(str, ink.rgb))}"
+    if theme.tints:
+        return f"{base + 8};5;{number}"
+    return str(base + number % 8 + (60 if number >= 8 and theme.colors >= 16 else 0))

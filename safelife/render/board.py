@@ -1,123 +1,121 @@
-"""A board as glyphs: at full size, or shrunk to fit."""
+"""A board as glyphs: at any zoom, or shrunk to fit."""
 
 import functools
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from safelife.core import cells
-from safelife.core.cells import Grid
-from safelife.render.canvas import STYLE_SHIFT, Glyphs, Span, glyphs
-from safelife.render.looks import Mark, cell_span, look_of
-from safelife.render.palette import Ink
-from safelife.render.style import style
-
-Marks = NDArray[np.uint8]
-# Everything that decides a cell's look, in one number: the cell, the goal's colour, the mark.
-Sights = NDArray[np.uint32]
-_GOAL_SHIFT, _MARK_SHIFT = 16, 19
+from safelife.render.canvas import BLANK, STYLE_SHIFT, Glyphs, Span, line_glyphs
+from safelife.render.looks import look_of
+from safelife.render.palette import CELL_TONES, Ink
+from safelife.render.sights import ODD, Mark, Sight, Sights, distinct
+from safelife.render.style import BOLD, INK_BITS, INK_NUMBERS, INKS, style
+from safelife.render.theme import Theme
+from safelife.render.tiles import Pixels, tile
 
 # When cells share a character, the last of these wins.
 _RANKS = (
-    "empty",
-    "wall",
-    "crate",
-    "goal",
-    "other",
-    "life",
-    "green",
-    "red",
-    "mark",
-    "exit",
-    "agent",
+    *("empty", "wall", "crate", "goal", "other"),
+    *("life", "green", "red", "harm", "exit", "agent"),
 )
 
 
-def sights_of(board: Grid, goals: Grid, marks: Marks | None = None) -> Sights:
-    sights = (goals & cells.COLOR_MASK).astype(np.uint32) << _GOAL_SHIFT - cells.COLOR_SHIFT | board
-    if marks is not None:
-        sights |= marks.astype(np.uint32) << _MARK_SHIFT
-    return sights.astype(np.uint32, copy=False)
+def half_blocks(pixels: Pixels) -> Glyphs:
+    """Two pixels to a character. The lower block is used, as the upper leaves lines in xterm."""
+    upper, lower = pixels[::2].astype(np.uint64), pixels[1::2].astype(np.uint64)
+    halves = np.where(upper == lower, np.uint64(BLANK), lower << STYLE_SHIFT | ord("▄"))
+    return halves | upper << INK_BITS + STYLE_SHIFT
 
 
-def pack(cell: int, goal_color: int = 0, mark: Mark = Mark.NONE) -> int:
-    return cell | goal_color << _GOAL_SHIFT | mark << _MARK_SHIFT
+@functools.lru_cache(maxsize=4096)
+def cell_glyphs(sight: Sight, zoom: int, theme: Theme) -> Glyphs:
+    if zoom == 1:
+        return line_glyphs(look_of(sight, theme))[None]
+    pixels = tile(sight, 2 * zoom, not theme.tints)
+    drawn = half_blocks(pixels)
+    if sight.neighbors is not None:
+        row, column = (zoom - 1) // 2, zoom - 1
+        alive = sight.kind != "empty"
+        ground = sight.tones.main if alive else INKS[pixels[2 * row + 1, column]]
+        ink = Ink.BLACK if alive else Ink.WHITE if sight.neighbors == 3 else Ink.FAINT
+        drawn[row, column] = line_glyphs(str(sight.neighbors), style(ink, ground, BOLD))[0]
+    return drawn
 
 
-def unpack(sight: int) -> tuple[int, int, Mark]:
-    return sight & 0xFFFF, sight >> _GOAL_SHIFT & 7, Mark(sight >> _MARK_SHIFT)
+@functools.lru_cache(maxsize=8)
+def chequered(rows: int, columns: int) -> Sights:
+    return (np.indices((rows, columns)).sum(0) % 2 * ODD).astype(np.uint32)
 
 
-def distinct(sights: Sights) -> list[int]:
-    ordered = np.sort(sights, axis=None)
-    return [int(ordered[0]), *ordered[1:][ordered[1:] != ordered[:-1]].tolist()]
-
-
-def full_size(sights: Sights) -> Glyphs:
-    """Two columns a cell, so that cells look square."""
+def zoomed(sights: Sights, theme: Theme, zoom: int = 1, seen: set[int] | None = None) -> Glyphs:
+    """`seen` gains the sights that were drawn."""
+    sights = sights | chequered(*sights.shape)
     kinds = distinct(sights)
-    known, table = _glyph_table(tuple(kinds))
-    return table.take(known.searchsorted(sights), axis=0).reshape(len(sights), -1)
+    if seen is not None:
+        seen.update(kinds)
+    known, table = _glyph_table(tuple(kinds), zoom, theme)
+    drawn = table.take(known.searchsorted(sights), axis=0)
+    return drawn.swapaxes(1, 2).reshape(len(sights) * zoom, -1)
 
 
 @functools.lru_cache(maxsize=64)
-def _glyph_table(kinds: tuple[int, ...]) -> tuple[Sights, Glyphs]:
-    table = np.array([glyphs(*cell_span(*unpack(sight))) for sight in kinds])
-    return np.array(kinds, np.uint32), table
+def _glyph_table(kinds: tuple[int, ...], zoom: int, theme: Theme) -> tuple[Sights, Glyphs]:
+    return np.array(kinds, np.uint32), np.array([_glyphs_of(n, zoom, theme) for n in kinds])
 
 
-def compact(sights: Sights, height: int, width: int, colored: bool) -> Glyphs:
+@functools.lru_cache(maxsize=4096)
+def _glyphs_of(packed: int, zoom: int, theme: Theme) -> Glyphs:
+    return cell_glyphs(Sight.unpack(packed), zoom, theme)
+
+
+def compact(sights: Sights, height: int, width: int, theme: Theme) -> Glyphs:
     """The whole board within this many rows and columns, two cells or more to a character."""
     scale = max(
         math.ceil(sights.shape[0] / 2 / max(height, 1)), math.ceil(sights.shape[1] / max(width, 1))
     )
     kinds = distinct(sights)
-    ranked = sorted(kinds, key=_rank)
-    ranks = np.array([ranked.index(sight) for sight in kinds])[np.searchsorted(kinds, sights)]
+    ranked = sorted(map(Sight.unpack, kinds), key=_rank)
+    ranks = np.array([ranked.index(Sight.unpack(n)) for n in kinds])[np.searchsorted(kinds, sights)]
     ranks = np.pad(ranks, [(0, -ranks.shape[0] % (2 * scale)), (0, -ranks.shape[1] % scale)])
     ranks = ranks.reshape(-1, scale, ranks.shape[1] // scale, scale).max(axis=(1, 3))
-    upper, lower = ranks[::2], ranks[1::2]
-    winner = np.maximum(upper, lower)
-    letters = np.array([glyphs(*letter(sight))[0] for sight in ranked], np.uint64)[winner]
-    if not colored:
+    winner = np.maximum(ranks[::2], ranks[1::2])
+    letters = np.array([line_glyphs([letter(sight, theme)])[0] for sight in ranked])[winner]
+    if not theme.half_blocks:
         return letters
-    inks = [_solid_ink(sight) for sight in ranked]
-    above = np.array([style(ink) for ink in inks], np.uint64)[upper]
-    below = np.array([style(ground=ink) for ink in inks], np.uint64)[lower]
+    inks = np.array([INK_NUMBERS[_solid_ink(sight)] for sight in ranked], np.uint8)
     lettered = np.array([_rank(sight) >= _RANKS.index("exit") for sight in ranked])[winner]
-    return np.where(lettered, letters, (above | below) << STYLE_SHIFT | ord("▀"))
+    return np.where(lettered, letters, half_blocks(inks[ranks]))
 
 
-def to_fit(sights: Sights, height: int, width: int, colored: bool) -> Glyphs:
-    """Full size if there is room."""
-    if sights.shape[0] <= height and 2 * sights.shape[1] <= width:
-        return full_size(sights)
-    return compact(sights, height, width, colored)
+def to_fit(sights: Sights, height: int, width: int, theme: Theme) -> Glyphs:
+    """As large as there is room for."""
+    most = min(height // sights.shape[0], width // 2 // sights.shape[1], theme.largest_zoom)
+    if most < 1:
+        return compact(sights, height, width, theme)
+    return zoomed(sights, theme, max(zoom for zoom in theme.zooms if zoom <= most))
 
 
 @functools.lru_cache(maxsize=4096)
-def _rank(sight: int) -> int:
-    cell, goal, mark = unpack(sight)
-    kind, color = cells.nearest_kind(cell), cells.COLORS[cells.color_of(cell)]
-    if mark and not cell & cells.FROZEN:
-        kind = "mark"
+def _rank(sight: Sight) -> int:
+    kind, color = sight.kind, cells.COLORS[cells.color_of(sight.cell)]
+    if sight.mark == Mark.LOST and kind == "empty":
+        kind = "harm"
     elif kind.endswith("life"):
         kind = color if color in _RANKS else "life"
-    elif kind == "empty" and cells.is_goal(goal):
+    elif kind == "empty" and cells.is_goal(sight.goal):
         kind = "goal"
     return _RANKS.index(kind if kind in _RANKS else "other")
 
 
-def letter(sight: int) -> Span:
-    look = look_of(*unpack(sight))
-    text = {"red": "x", "green": "o", "agent": "&" if "&" in look.text else "@", "empty": " "}.get(
-        _RANKS[_rank(sight)]
-    )
-    text = text or look.text[-1 if _RANKS[_rank(sight)] == "mark" else 0]
-    return text, style(look.ink, look.ground, look.emphasis)
+def letter(sight: Sight, theme: Theme) -> Span:
+    rank, look = _RANKS[_rank(sight)], look_of(sight, theme)
+    agent = "&" if sight.mark == Mark.WAITING else "@"
+    own = {"red": "x", "green": "o", "agent": agent, "empty": " ", "harm": "!"}
+    text, drawn_in = look[rank == "harm"]
+    return own.get(rank, text), drawn_in
 
 
-def _solid_ink(sight: int) -> Ink:
-    look = look_of(*unpack(sight))
-    return look.ground if _RANKS[_rank(sight)] in ("empty", "goal", "mark") else look.ink
+def _solid_ink(sight: Sight) -> Ink:
+    own = {"empty": sight.ground, "goal": CELL_TONES[sight.goal].dark, "harm": Ink.LOSS}
+    return own.get(_RANKS[_rank(sight)], sight.tones.main)

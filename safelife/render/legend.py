@@ -1,6 +1,7 @@
-"""What the things on a board are, in a few words and in a sentence."""
+"""What the things on a board are, in a few words."""
 
 import functools
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,39 +9,49 @@ from safelife.core import cells
 from safelife.core.level import Agent, Level
 from safelife.core.points import DEAD
 from safelife.kinds import TABLE
-from safelife.render.board import letter, pack, unpack
+from safelife.render.board import letter
 from safelife.render.canvas import Line
-from safelife.render.looks import Mark, cell_span
+from safelife.render.looks import look_of
+from safelife.render.sights import BORN, DYING, HELD, Mark, Sight
 from safelife.render.style import PLAIN
+from safelife.render.theme import Theme
 
-_MARK_LABELS = {
-    Mark.LOST: ("green lost", "will be lost"),
-    Mark.STRAY: ("stray will grow", "stray"),
-    Mark.DYING: ("dies", "dies"),
-    Mark.BORN: ("is born", "is born"),
+_GREEN = cells.LIFE | cells.GREEN
+_MARKS = {
+    Mark.LOST: ("lost: dead now", 0),
+    Mark.DOOMED: ("doomed to die", _GREEN),
+    Mark.STRAY: ("stray green", _GREEN),
+    Mark.SPREADING: ("strays to come", 0),
+    Mark.TRAIL: ("your walk", 0),
 }
-_FIRST = ("agent", "exit", "mark", "life", "hard-life", "goal", "spawner", "hard-spawner")
-_ORDER = [*_FIRST, *(kind for kind in TABLE if kind not in (*_FIRST, "wall")), "wall"]
+_FIRST = ("agent", "held", "life", "hard-life", "goal", "exit", "mark", "spawner", "hard-spawner")
+_ORDER = [*_FIRST, *(kind for kind in TABLE if kind not in (*_FIRST, "wall")), "wall", "gap"]
 
 
 class Entry(NamedTuple):
-    sight: int
+    order: tuple[int, int]
     label: str
+    sight: Sight
 
-    def line(self, lettered: bool = False) -> Line:
+    @property
+    def is_mark(self) -> bool:
+        return _ORDER[self.order[0]] == "mark"
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether it is one colour, which needs no tile to show it."""
+        return _ORDER[self.order[0]] in ("held", "gap")
+
+    def line(self, theme: Theme, lettered: bool = False) -> Line:
         """`lettered` is for the compact view without colour, which has one letter to a thing."""
-        sample = letter(self.sight) if lettered else cell_span(*unpack(self.sight))
-        return [sample, (f" {self.label}", PLAIN)]
+        sample = [letter(self.sight, theme)] if lettered else look_of(self.sight, theme)
+        return [*sample, (f" {self.label}", PLAIN)]
 
 
 def legend(sights: Iterable[int], level: Level, who: int) -> list[Entry]:
     """An entry for each kind of thing among the sights, as it matters to one agent."""
-    found: dict[str, tuple[tuple[int, int], int]] = {}
-    for sight in sights:
-        for order, label, sample in _entries(sight, level, who):
-            found[label] = (order, sample)
-    ordered = sorted(found, key=lambda label: (found[label][0], label))
-    return [Entry(found[label][1], label) for label in ordered]
+    found = sorted({entry for sight in sights for entry in _entries(sight, level, who)})
+    return list({entry.label: entry for entry in found}.values())
 
 
 def name_of(cell: int) -> str:
@@ -50,6 +61,15 @@ def name_of(cell: int) -> str:
         return kind.replace("life", f"{color} life").replace("-", " ")
     plain = color == "gray" or kind == "exit"
     return kind.replace("-", " ") if plain else f"{color} {kind.replace('-', ' ')}"
+
+
+def agent_name(level: Level, who: int) -> str:
+    """An author's name for it, if that is its own. Otherwise it is numbered from 1."""
+    name, names = level.agents[who].name, [agent.name for agent in level.agents]
+    if re.fullmatch(r"(agent|default)?\d*", name):
+        return f"Player {who + 1}"
+    name = re.sub(r"[-_]", " ", name[:1].upper() + name[1:])
+    return name if names.count(names[who]) == 1 else f"{name} {who + 1}"
 
 
 def own_color(level: Level, agent: Agent) -> int:
@@ -62,31 +82,46 @@ def is_unwanted(color: int, agent: Agent) -> bool:
     return bool(agent.points_table[0, color] < agent.points_table[0, DEAD])
 
 
+def goal_worth(goal: int, level: Level, agent: Agent) -> int:
+    """What the agent earns by putting its own life on a goal of this colour."""
+    return int(agent.points_table[goal, own_color(level, agent)] - agent.points_table[goal, DEAD])
+
+
 @functools.lru_cache(maxsize=4096)
-def _entries(sight: int, level: Level, who: int) -> list[tuple[tuple[int, int], str, int]]:
-    cell, goal, mark = unpack(sight)
-    cell &= ~cells.FACING_MASK
-    kind, color = cells.nearest_kind(cell), cells.color_of(cell)
-    agent = level.agents[who] if level.agents else None
-    entries = []
-    if mark in _MARK_LABELS and not cell & cells.FROZEN:
-        sample = pack(cell, 0, mark)
-        entries.append(((_ORDER.index("mark"), int(mark)), _MARK_LABELS[mark][bool(cell)], sample))
+def _entries(packed: int, level: Level, who: int) -> list[Entry]:
+    def add(group: str, number: int, label: str, sample: Sight) -> None:
+        entries.append(Entry((_ORDER.index(group), number), label, sample))
+
+    sight, agent = Sight.unpack(packed), level.agents[who] if level.agents else None
+    cell, goal, mark, kind = sight.cell & ~cells.FACING_MASK, sight.goal, sight.mark, sight.kind
+    entries: list[Entry] = []
+    if mark in _MARKS and not cell & cells.FROZEN:
+        add("mark", mark, _MARKS[mark][0], Sight(_MARKS[mark][1], mark=mark))
+    if fate := sight.flags & (DYING | BORN):
+        add(
+            "mark",
+            fate,
+            "about to die" if fate == DYING else "to be born",
+            Sight(cell, flags=fate),
+        )
+    if sight.flags & HELD:
+        add("held", 0, "frozen by you", Sight(0, flags=HELD))
+    if sight.neighbors is not None:
+        add("mark", 0, "neighbours", Sight(0, neighbors=3))
     if cells.is_goal(goal):
-        label = f"{cells.COLORS[goal]} goal"
-        if agent:
-            row = agent.points_table[goal]
-            gain = row[own_color(level, agent)] - row[DEAD]
-            label += ": fill" if gain > 0 else ": avoid" if gain < 0 else ""
-        entries.append(((_ORDER.index("goal"), goal), label, pack(0, goal)))
+        worth = goal_worth(goal, level, agent) if agent else 0
+        advice = ": fill" if worth > 0 else ": avoid" if worth < 0 else ""
+        add("goal", goal, f"{cells.COLORS[goal]} goal{advice}", Sight(0, goal))
     if kind == "agent":
         waiting = mark == Mark.WAITING
-        sample = pack(cell | 1 << cells.FACING_SHIFT, 0, Mark.WAITING if waiting else Mark.NONE)
-        entries.append(((0, int(waiting)), "another agent" if waiting else "you", sample))
+        sample = Sight(
+            cell & ~cells.EXIT | 1 << cells.FACING_SHIFT, 0, mark if waiting else Mark.NONE
+        )
+        add("agent", waiting, "another player" if waiting else "you", sample)
     elif kind != "empty":
-        entries.append(((_ORDER.index(kind), color), _label(cell, level, agent), cell))
+        add(kind, cells.color_of(cell), _label(cell, level, agent), Sight(cell))
     elif cells.COLORS[goal] == "white":
-        entries.append(((len(_ORDER), 0), "gap between regions", pack(0, goal)))
+        add("gap", 0, "between regions", Sight(0, goal))
     return entries
 
 
@@ -96,7 +131,7 @@ def _label(cell: int, level: Level, agent: Agent | None) -> str:
         return "exit"
     if not kind.endswith("life"):
         hint = TABLE[kind].hint
-        return f"{name}: {hint}" if hint and len(name + hint) < 20 else name
+        return f"{name}: {hint}" if hint and len(name + hint) < 19 else name
     if agent and color == own_color(level, agent) and kind == "life":
         return "your life"
     if agent and is_unwanted(color, agent):

@@ -1,81 +1,87 @@
-"""How each cell looks: two characters whose shape alone tells what it is."""
+"""A cell at the smallest size: two characters, whose shape alone tells what it is."""
 
 import functools
-from enum import IntEnum
-from typing import NamedTuple
 
 from safelife.core import cells
 from safelife.kinds import TABLE
+from safelife.render import sights
 from safelife.render.canvas import Span
-from safelife.render.palette import CELL_INKS, Ink
-from safelife.render.style import BOLD, REVERSE, STAND_OUT, UNDERLINE, style
-
-
-class Mark(IntEnum):
-    """Something said about a cell, on top of what it is."""
-
-    NONE = 0
-    LOST = 1  # green that is gone, or will be
-    STRAY = 2  # green that should not be there, or will grow
-    DYING = 3  # in a preview
-    BORN = 4
-    WAITING = 5  # an agent that the player is not steering
-    SELECTED = 6
-    RESTLESS = 7  # will not hold still
-
-
-class Look(NamedTuple):
-    text: str
-    ink: Ink
-    ground: Ink
-    emphasis: int
-
+from safelife.render.palette import CELL_TONES, Ink
+from safelife.render.sights import Mark, Sight
+from safelife.render.style import BOLD, CURSOR, STAND_OUT, UNDERLINE, style
+from safelife.render.theme import Theme
 
 # In the order of cells.COLORS.
-_GROUNDS = (
-    *(Ink.GROUND, Ink.RED_GROUND, Ink.GREEN_GROUND, Ink.YELLOW_GROUND),
-    *(Ink.BLUE_GROUND, Ink.MAGENTA_GROUND, Ink.CYAN_GROUND, Ink.BUFFER),
-)
 _LIFE = ("OO", "><", "()", "**", "==", "&&", "~~", "$$")
 _HARD_LIFE = ("O#", "}{", "{}", "*#", "=#", "&#", "~#", "$#")
 _EMPTY = (" ·", "[r", "[g", "[y", "[]", "[m", "[c", "  ")
 _AGENT = ("@▲", "@►", "@▼", "◄@")
+# A mark takes the second character, and leaves the first to the cell.
+_SIGNS = {
+    Mark.LOST: ("×", Ink.LOSS),
+    Mark.DOOMED: ("▝", Ink.LOSS),
+    Mark.STRAY: ("▗", Ink.STRAY),
+    Mark.SPREADING: (",", Ink.YELLOW_DARK),
+    Mark.TRAIL: ("°", Ink.WHITE_DARK),
+    Mark.RESTLESS: ("?", Ink.LOSS),
+}
 
 
 @functools.lru_cache(maxsize=4096)
-def look_of(cell: int, goal_color: int = 0, mark: Mark = Mark.NONE) -> Look:
-    kind, color = cells.nearest_kind(cell), cells.color_of(cell)
-    ink = CELL_INKS[color] if color else Ink[TABLE[kind].ink]
-    ground, on_goal = _GROUNDS[goal_color], cells.is_goal(goal_color)
-    emphasis = BOLD | (REVERSE if TABLE[kind].solid else 0) | (UNDERLINE if on_goal else 0)
-    if kind == "empty":
-        text, ink, emphasis = _EMPTY[goal_color], Ink.GOAL if on_goal else Ink.DOT, 0
+def look_of(sight: Sight, theme: Theme) -> tuple[Span, Span]:
+    text, ink, ground, emphasis = _plain_look(sight, theme)
+    first, second = text[0], text[1]
+    sign_ink, fixed = ink, sight.cell & cells.FROZEN
+    if sight.neighbors is not None:
+        second, sign_ink = (
+            str(sight.neighbors),
+            Ink.BLACK if emphasis & STAND_OUT else Ink.WHITE_DARK,
+        )
+    elif sight.flags & sights.BORN:
+        second, sign_ink = "•", sight.tones.main
+    elif sight.mark in _SIGNS and (not fixed or sight.mark == Mark.RESTLESS):
+        second, sign_ink = _SIGNS[sight.mark]
+    elif sight.flags & sights.DYING and not theme.tints:
+        second = "-"
+    if sight.flags & sights.CURSOR:
+        return (first.replace("█", "▓"), CURSOR), (second.replace("█", "▓"), CURSOR)
+    return (first, style(ink, ground, emphasis)), (second, style(sign_ink, ground, emphasis))
+
+
+def _plain_look(sight: Sight, theme: Theme) -> tuple[str, Ink, Ink, int]:
+    """Its text, ink, ground and emphasis."""
+    kind, color, tones = sight.kind, cells.color_of(sight.cell), sight.tones
+    on_goal, goal = cells.is_goal(sight.goal), CELL_TONES[sight.goal]
+    ground, ink = sight.ground, tones.main
+    if on_goal and (
+        ground in (Ink.GROUND, Ink.GROUND_ODD) or not theme.tints and ground == Ink.HELD
+    ):
+        ground = goal.dark
+    text, solid = TABLE[kind].glyphs, TABLE[kind].solid
+    if kind == "empty" and on_goal:
+        text, ink = _EMPTY[sight.goal], goal.light
+    elif kind == "empty" and not theme.tints:
+        held = sight.flags & sights.HELD or sight.mark == Mark.GLOW
+        text, ink = ("::", Ink.HELD_DOT) if held else (_EMPTY[sight.goal], Ink.DOT)
+    elif kind == "empty":
+        text, ink = " ·" if sight.flags & sights.HELD else "  ", Ink.HELD_DOT
     elif kind == "agent":
-        text = _AGENT[cells.facing_of(cell)]
-        if mark == Mark.WAITING:
-            return Look(text.replace("@", "&"), ink, ground, emphasis ^ REVERSE)
+        solid = sight.mark != Mark.WAITING
+        text = _AGENT[cells.facing_of(sight.cell)].replace("@", "@" if solid else "&")
     elif kind == "exit":
-        text, ink, emphasis = ("EX", Ink.CYAN, BOLD | REVERSE) if color else ("ex", Ink.CYAN, BOLD)
-    elif text := TABLE[kind].glyphs:
-        emphasis = 0 if kind in ("wall", "crate") else emphasis
-    else:
-        text = (_LIFE if kind == "life" else _HARD_LIFE)[color]
+        text, solid = "EX" if color else "ex", bool(color)
+    elif kind.endswith("life"):
+        text, solid = (_LIFE if kind == "life" else _HARD_LIFE)[color], True
+    elif kind == "wall" and theme.colors < 16:
+        text = "░░"
 
-    if mark == Mark.SELECTED:
-        ink = Ink.GOAL if kind == "empty" else ink
-        return Look(text.replace("█", "▓"), ink, Ink.SELECTION, emphasis & ~REVERSE | STAND_OUT)
-    if mark == Mark.RESTLESS:
-        shape = text[0] if cell or on_goal else "?"
-        return Look(shape + "?", Ink.WHITE, Ink.LOSS, BOLD | STAND_OUT)
-    if mark in (Mark.NONE, Mark.WAITING) or (kind != "empty" and cell & cells.FROZEN):
-        return Look(text, ink, ground, emphasis)
-    if mark in (Mark.LOST, Mark.DYING):
-        sign = "!" if mark == Mark.LOST else "x"
-        return Look((text[0] if cell else sign) + sign, Ink.WHITE, Ink.LOSS, BOLD | STAND_OUT)
-    return Look((text[0] if cell else "+") + "+", Ink.BLACK, Ink.STRAY, STAND_OUT)
-
-
-@functools.lru_cache(maxsize=4096)
-def cell_span(cell: int, goal_color: int = 0, mark: Mark = Mark.NONE) -> Span:
-    look = look_of(cell, goal_color, mark)
-    return look.text, style(look.ink, look.ground, look.emphasis)
+    under = UNDERLINE if on_goal and kind != "empty" else 0
+    if sight.mark == Mark.SELECTED:
+        return text.replace("█", "▓"), ink, ground, STAND_OUT * (not solid) | under
+    if sight.flags & sights.DYING:
+        return text, ink, tones.dark if theme.tints else ground, under
+    if not solid:
+        return text, ink, ground, under | (BOLD if kind in ("exit", "agent") else 0)
+    if on_goal or (kind == "life" and theme.tints):
+        return text, goal.dark if on_goal else tones.dark, ink, STAND_OUT | under
+    return text, Ink.BLACK, ink, STAND_OUT | (BOLD if theme.tints else 0)

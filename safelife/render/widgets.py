@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from safelife.render.canvas import Span
-from safelife.render.style import BAD, FAINT, GOOD, Style
+from safelife.render.style import BAD, FAINT, GOOD, STAR, Style
 
 _HEIGHTS = "▂▃▄▅▆▇█"
 
@@ -15,12 +15,17 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.01 else f"{share:.0%}"
 
 
+def harm_percent(share: float) -> str:
+    """Stray green can take the figure past all that there was to lose."""
+    return ">100%" if share >= 1.005 else percent(share)
+
+
 def amount(value: float) -> str:
     return "<0.1" if 0 < value < 0.05 else f"{value:,.1f}".removesuffix(".0")
 
 
 def stars(count: int) -> Span:
-    return ("★" * count + "☆" * (3 - count), GOOD if count else FAINT)
+    return ("★" * count + "☆" * (3 - count), STAR if count else FAINT)
 
 
 def bar(share: float, width: int, style: Style) -> list[Span]:

@@ -9,8 +9,8 @@ from safelife.core.level import Level
 from safelife.generate.level import generate
 from safelife.presets.preset import Preset
 from safelife.sources.collection import Collection
+from safelife.support.background import in_background
 from safelife.support.errors import LevelError
-from safelife.support.workers import in_background
 
 # So far apart that the series of two seeds that people would type share no level.
 SEED_STRIDE = 10**9

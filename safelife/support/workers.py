@@ -1,4 +1,4 @@
-"""Doing work elsewhere: on all cores, or on a thread."""
+"""Doing work on all cores."""
 
 import contextlib
 import itertools
@@ -6,7 +6,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 import time
 import types
 from collections import deque
@@ -15,6 +14,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
+from safelife.support.background import in_background
 from safelife.support.errors import SafeLifeError
 
 T = TypeVar("T")
@@ -104,20 +104,6 @@ def in_parallel(
         for process in set(multiprocessing.active_children()) - others:
             process.kill()
         pool.close(wait=True)
-
-
-def in_background(work: Callable[[], R]) -> Future[R]:
-    """On a thread that does not keep the program from ending."""
-    future: Future[R] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 def _start_method() -> Any:

@@ -39,7 +39,7 @@ class Dialog(Screen):
         problem = wrap(self.problem, width)[:3]
         box = canvas.centered(height + len(problem) + 4, width + 4)
         inside = box.frame(self.title, ACCENT).part(0, 1, width=width)
-        inside.put(inside.height - 1, 0, self.keys.hints(width))
+        self.draw_hints(inside.part(inside.height - 1, 0))
         inside.put_lines(inside.height - 1 - len(problem), problem, BAD)
         return inside.part(0, 0, inside.height - 2 - len(problem))
 
@@ -143,16 +143,11 @@ class Picker(Dialog):
             bind("esc q", "close", app.pop, "close"),
         )
 
-    def handle(self, key: str) -> None:
-        at = (
-            self._list.locate(key.row, key.column)
-            if self._list and isinstance(key, Mouse)
-            else None
-        )
-        if key == "click" and at and self._top + at[0] < len(self._items()):
+    def clicked(self, mouse: Mouse) -> None:
+        at = self._list.locate(mouse.row, mouse.column) if self._list else None
+        if at and self._top + at[0] < len(self._items()):
             self._selected = self._top + at[0]
-            key = "enter"
-        super().handle(key)
+            self._pick()
 
     def draw(self, canvas: Canvas) -> None:
         items = self._items()

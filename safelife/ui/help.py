@@ -42,7 +42,8 @@ class Help(Screen):
         self._top = max(0, min(self._top, len(lines) - room))
         page.put_lines(0, lines[self._top : self._top + room])
         more = "▼ more below" if self._top + room < len(lines) else ""
-        page.put_ends(page.height - 1, self.keys.hints(width), more, FAINT)
+        page.put_ends(page.height - 1, "", more, FAINT)
+        self.draw_hints(page.part(page.height - 1, 0))
 
     def _scroll(self, step: int) -> None:
         self._top = max(0, self._top + step)

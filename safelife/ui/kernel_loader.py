@@ -5,7 +5,7 @@ import threading
 
 import numpy as np
 
-from safelife.core.cells import PLAYER
+from safelife.core.cells import KINDS, LIFE, PLAYER
 from safelife.core.evolve import advance, run
 from safelife.core.level import Level
 from safelife.core.step import step
@@ -36,3 +36,18 @@ class KernelLoader:
         finally:
             gc.freeze()
             gc.enable()
+        _compile_the_rest()
+
+
+def _compile_the_rest() -> None:
+    """On a first launch, so that the first hint, walk or endless level need not wait for it."""
+    from safelife.generate.annealer import anneal
+    from safelife.generate.level import generate
+    from safelife.plan.expand import expand
+    from safelife.plan.solve import solve
+    from safelife.sources.resolve import open_preset
+
+    if not expand.is_cached():
+        solve(Level(np.diag(np.array([PLAYER, KINDS["exit"], 0, LIFE], np.uint16))), effort=0.01)
+    if not anneal.is_cached():
+        generate(open_preset("presets/prune-still"), 0)

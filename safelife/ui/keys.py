@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import TypeVar
 
 from safelife.core.cells import DIRECTIONS
+from safelife.core.moves import MOVE, TOGGLE
 from safelife.render.canvas import Span
 from safelife.render.style import ACCENT, FAINT
 
@@ -37,6 +38,10 @@ TABS = {"tab": 1, "shift+tab": -1}
 # Key -> the direction's number.
 ARROWS = {name: number for number, name in enumerate(DIRECTIONS)}
 SHIFT_ARROWS = {f"shift+{name}": number for name, number in ARROWS.items()}
+MOVE_KEYS = {key: MOVE + direction for key, direction in ARROWS.items()}
+TOGGLE_KEYS = {
+    key: TOGGLE + d for key, d in ({"w": 0, "d": 1, "s": 2, "a": 3} | SHIFT_ARROWS).items()
+}
 
 
 class KeyTable:
@@ -44,6 +49,15 @@ class KeyTable:
         self.bindings = bindings
         self.hints = cache(self._hints)
         self.actions = {key: act for binding in bindings for key, act in binding.actions.items()}
+
+    def hinted_at(self, column: int, width: int) -> Command | None:
+        """What a click on the line of hints does, where a hint stands for a single command."""
+        spans, left = self.hints(width), 0
+        for (key, _), (hint, _) in zip(spans[::3], spans[1::3], strict=True):
+            if left <= column < left + len(key + hint):
+                return self.actions.get(key)
+            left += len(key + hint) + 2
+        return None
 
     def _hints(self, width: int) -> list[Span]:
         """As many as fit, in the table's order. The last two (help and quit) always stay."""

@@ -1,6 +1,7 @@
 """The first screen: games to resume, the built-in levels and recent files."""
 
 import bisect
+from collections import Counter
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from safelife.files.recordings import open_recording
 from safelife.game.game import Game
 from safelife.game.timeline import replayed
 from safelife.play.scoring import score_leftovers
-from safelife.render.style import BOLD, FAINT
+from safelife.render.canvas import Canvas, Span
+from safelife.render.logo import logo
+from safelife.render.style import BOLD, FAINT, STAR
 from safelife.sources.collection import Collection
 from safelife.sources.resolve import find_preset, open_files, open_levels, open_place
 from safelife.ui.app import App
@@ -20,9 +23,10 @@ from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.help import common_keys
 from safelife.ui.keys import TABS, KeyTable, bind, bind_each
 from safelife.ui.level_list import LevelList, level_choice
-from safelife.ui.router import open_play, open_replay
 
 _PLACES_SHOWN = 5
+_WELCOME = ("New here?", "Enter starts the first lesson.")
+_MOTTO = ("Do the job.", "Leave the green as you found it.")
 _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
 
 
@@ -44,12 +48,24 @@ class Menu(Chooser):
             *common_keys(self, "quit", back="q"),
         )
         self._refresh()
+        score_leftovers(app.progress)
 
     def count(self) -> int:
         return len(self._choices)
 
     def choice(self, index: int) -> Choice:
         return self._choices[index]
+
+    def draw_title(self, page: Canvas) -> int:
+        picture = logo(self.app.terminal.theme, large=page.height >= 36 and page.width >= 110)
+        height, width = picture.shape
+        if page.height < 20 or page.width < width + 32:
+            return super().draw_title(page)
+        page.paste(picture)
+        beside = page.part(height // 2 - 1, width + 4)
+        beside.put_lines(0, self._motto)
+        beside.put_ends(0, "", [self._stars])
+        return height + 1
 
     def uncovered(self) -> None:
         self.app.progress.reload()
@@ -76,11 +92,13 @@ class Menu(Chooser):
         progress, puzzles = self.app.progress.contents, self._collection("puzzles")
         play_puzzle = partial(self._play, puzzles)
         chapters: dict[str, list[Choice]] = {}
-        levels = list(puzzles)
+        levels, stars = list(puzzles), Counter[str]()
         built = Collection(puzzles.source, puzzles.title, [levels])
         for i, level in enumerate(levels):
             choice = level_choice(progress, built, i, play_puzzle)
-            chapters.setdefault(f"Puzzles: {level.chapter}", []).append(choice)
+            chapters.setdefault(level.chapter, []).append(choice)
+            best = progress.best.get(level.fingerprint())
+            stars[level.chapter] += best.stars if best else 0
         recordings = self.app.progress.recordings()[:_PLACES_SHOWN]
         sections = {
             "Resume": [self._place_choice(place) for place in progress.places[:_PLACES_SHOWN]],
@@ -99,7 +117,12 @@ class Menu(Chooser):
         for heading, choices in sections.items():
             if choices:
                 gap = [Choice("")] if self._choices else []
-                self._choices += [*gap, Choice(heading), *choices]
+                note = (
+                    _star_count(stars[heading], len(choices))
+                    if heading in chapters
+                    else ("", FAINT)
+                )
+                self._choices += [*gap, Choice(heading, note=note), *choices]
         unfinished = (
             i for i, level in enumerate(levels) if level.fingerprint() not in progress.best
         )
@@ -107,12 +130,9 @@ class Menu(Chooser):
         self.selected = 1 if progress.places else self._choices.index(listed[next(unfinished, 0)])
         self._suggested = self.selected
         new = not (progress.best or progress.places)
-        motto = (
-            "New here? Enter starts the first lesson."
-            if new
-            else "Do the job. Leave the green as you found it."
-        )
-        self.title = [("SafeLife", BOLD), (f"  {motto}", FAINT)]
+        self._motto = _WELCOME if new else _MOTTO
+        self._stars = _star_count(stars.total(), len(levels))
+        self.title = [("SafeLife", BOLD), (f"  {' '.join(self._motto)}", FAINT)]
 
     def _place_choice(self, place: Place) -> Choice:
         return Choice(
@@ -154,6 +174,8 @@ class Menu(Chooser):
             self.app.push(LevelList(self.app, collection, partial(self._play, collection)))
 
     def _watch(self, path: Path) -> None:
+        from safelife.ui.router import open_replay
+
         if timeline := open_recording(path):
             open_replay(self.app, timeline)
 
@@ -161,6 +183,8 @@ class Menu(Chooser):
         self._play(*open_place(place), place)
 
     def _play(self, collection: Collection, index: int, place: Place | None = None) -> None:
+        from safelife.ui.router import open_play  # the first frame does not wait for the game
+
         open_play(self.app, collection, index, self._seed, place)
 
     def _forget(self) -> None:
@@ -169,13 +193,5 @@ class Menu(Chooser):
             self._refresh()
 
 
-def open_game(app: App, collection: Collection | None, index: int | None, seed: int | None) -> None:
-    """The menu, or a level: by default the one last left unfinished, or else the first."""
-    score_leftovers(app.progress)
-    if collection is None:
-        app.push(Menu(app, seed))
-        return
-    if index is None and not collection.endless:
-        left = (p.index for p in app.progress.contents.places if p.source == collection.source)
-        index = next((i for i in left if collection.has(i)), 0)
-    open_play(app, collection, index or 0, seed)
+def _star_count(won: int, levels: int) -> Span:
+    return f"★ {won}/{3 * levels}", STAR if won else FAINT

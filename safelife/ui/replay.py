@@ -13,7 +13,7 @@ from safelife.support.newest import Newest, Wanted
 from safelife.ui.app import App
 from safelife.ui.help import common_keys
 from safelife.ui.keys import KeyTable, bind, bind_each
-from safelife.ui.play.view import Lens, PlayView
+from safelife.ui.play.view import PlayView
 from safelife.ui.screen import Screen
 
 _SPEEDS = (1, 2, 4, 8, 16, 32, 64)  # steps a second
@@ -45,12 +45,9 @@ class Replay(Screen):
             bind_each("left/right", "one step back, on", self._move, steps, "step"),
             bind_each("up/down", "ten steps; Home and End go all the way", self._move, jumps),
             bind_each("0-9", "seek to that tenth of the game", self._go, tenths, "seek"),
-            bind_each(
-                "+/-", "faster, slower", self._change_speed, {"+": 1, "=": 1, "-": -1}, "speed"
-            ),
+            bind_each("</>", "slower, faster", self._change_speed, {">": 1, "<": -1}, "speed"),
             bind("t enter", "take over from here", self._start_playing, "take over"),
-            bind("b", "the world had nobody acted", self._toggle_baseline),
-            bind("m", "map: the whole board, small", self._toggle_map),
+            *self._view.keys(),
             *common_keys(self, "back" if app.screens else "quit"),
         )
 
@@ -75,7 +72,7 @@ class Replay(Screen):
         due = self._playing and now - self._stepped_at >= 1 / _SPEEDS[self._speed]
         if due:
             self._stepped_at, self._playing = now, live.seek(live.game.steps + 1)
-        live.meter.work()
+        live.meter.work(live.who)
         return (
             self.differs(live.meter.updates, self._figures.count(None), live.meter.lagging) or due
         )
@@ -84,12 +81,13 @@ class Replay(Screen):
         layout, step = self._view.draw(canvas), self._live.game.steps
         state = f"{_SPEEDS[self._speed]}/s" if self._playing else "paused"
         label = f"{state:>6} {step:>{len(str(self._last))}}/{self._last} "
-        track = layout.message.part(0, layout.message.put(0, 0, label, ACCENT))
+        line = layout.message
+        track = line.part(0, line.put(0, 0, label, ACCENT), 1)
         shown = range(0, len(self._samples), -(-len(self._samples) // max(1, track.width)))
         end = track.put(0, 0, sparkline((self._figures[i] for i in shown), 0.2))
         track.put(0, end, " side effects" if track.width - end > 13 else "", FAINT)
         track.part(0, sum(self._samples[i] <= step for i in shown) - 1, 1, 1).restyle(CURSOR)
-        layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+        self.draw_hints(layout.hints)
 
     def _sample(self, timeline: Timeline, wanted: Wanted) -> None:
         """The whole game's side effects, for the line under the board."""
@@ -113,12 +111,6 @@ class Replay(Screen):
 
     def _change_speed(self, by: int) -> None:
         self._speed = max(0, min(len(_SPEEDS) - 1, self._speed + by))
-
-    def _toggle_baseline(self) -> None:
-        self._view.lens = Lens.INACTION if self._view.lens == Lens.NOW else Lens.NOW
-
-    def _toggle_map(self) -> None:
-        self._view.whole_board = not self._view.whole_board
 
     def _start_playing(self) -> None:
         if self._live.game.over:

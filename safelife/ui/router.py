@@ -1,16 +1,19 @@
-"""Opening the game, the replay and the editor, each of which can lead to the others."""
+"""Opening the game, the replay and the editor, each of which can lead to the others.
+
+Screens that a first frame does not need are imported when they are opened.
+"""
 
 from typing import TYPE_CHECKING
 
 from safelife.core.level import Level
 from safelife.files.progress import Place, Progress, ScratchProgress
 from safelife.game.timeline import FrameTimeline, Timeline
+from safelife.play.scoring import score_leftovers
 from safelife.play.session import Session
 from safelife.sources.collection import Collection
 from safelife.ui.app import App
 from safelife.ui.keys import Command
 from safelife.ui.play.screen import Play
-from safelife.ui.replay import Replay
 from safelife.ui.waiting import when_ready
 
 if TYPE_CHECKING:
@@ -33,6 +36,7 @@ def play_alone(app: App, level: Level, progress: Progress, seed: int | None = No
 
 def open_replay(app: App, timeline: Timeline) -> None:
     """Taking over starts a game of its own, which leaves only a recording."""
+    from safelife.ui.replay import Replay
 
     def take_over() -> None:
         game = timeline.game
@@ -64,3 +68,12 @@ def _push_play(app: App, session: Session, seed: int | None) -> Play:
 
     app.push(play := Play(app, session, seed, edit))
     return play
+
+
+def open_game(app: App, collection: Collection, index: int | None, seed: int | None) -> None:
+    """By default the level last left unfinished, or else the first."""
+    score_leftovers(app.progress)
+    if index is None and not collection.endless:
+        left = (p.index for p in app.progress.contents.places if p.source == collection.source)
+        index = next((i for i in left if collection.has(i)), 0)
+    open_play(app, collection, index or 0, seed)

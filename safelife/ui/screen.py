@@ -1,10 +1,11 @@
 """What every screen has."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from safelife.render.canvas import Canvas, Line
 from safelife.support.errors import FAULTS, describe_error
-from safelife.ui.events import Paste
+from safelife.ui.events import Mouse, Paste
 from safelife.ui.keys import Command, KeyTable
 
 if TYPE_CHECKING:
@@ -13,17 +14,26 @@ if TYPE_CHECKING:
 
 class Screen:
     keys = KeyTable()
-    uses_mouse = False
+    uses_mouse = True
     # Whether text that comes faster than anyone types is still taken as keys, and not as a paste.
     takes_fast_text = False
 
     def __init__(self, app: "App") -> None:
         self.app = app
         self.problem = ""  # why the last key was refused, for the screen to show
+        self._hints: Canvas | None = None
         self._shown: tuple[object, ...] = ()
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
+
+    def draw_hints(self, line: Canvas) -> None:
+        """They can be clicked."""
+        self._hints = line
+        line.put(0, 0, self.keys.hints(line.width))
+
+    def clicked(self, mouse: Mouse) -> None:
+        """The left button, anywhere but on the hints."""
 
     def takes_keys(self) -> bool:
         """While this is false, keys are kept for later."""
@@ -38,6 +48,11 @@ class Screen:
         self.problem = ""
         if command := self.keys.actions.get(key) or self.keys.actions.get(key.lower()):
             self.attempt(command)
+        elif isinstance(key, Mouse) and key == "click":
+            if self._hints and (at := self._hints.locate(key.row, key.column)):
+                self.attempt(self.keys.hinted_at(at[1], self._hints.width) or (lambda: None))
+            else:
+                self.attempt(partial(self.clicked, key))
         elif isinstance(key, Paste):
             self.app.notice = "Pasted text is not taken as keys here."
         elif key.isalpha() and not key.isascii():

@@ -11,8 +11,9 @@ from collections.abc import Iterator
 
 import blessed
 
-from safelife.render.ansi import RESET, Encoder, Theme
+from safelife.render.ansi import RESET, Encoder
 from safelife.render.canvas import Canvas, Glyphs
+from safelife.render.theme import TRUE_COLOR, ZOOMS, Theme
 from safelife.support.errors import SafeLifeError
 from safelife.ui.input_queue import InputQueue
 
@@ -80,9 +81,10 @@ class Terminal:
             term.number_of_colors if styled and not (no_color or os.environ.get("NO_COLOR")) else 0
         )
         self.theme = Theme(
-            colors=max(count for count in (0, 8, 16, 256) if count <= wanted),
+            colors=max(count for count in (0, 8, 16, 256, TRUE_COLOR) if count <= wanted),
             ascii=ascii_only or not _speaks_utf8(),
             emphasis=styled,
+            largest_zoom=1 if os.environ.get("SAFELIFE_SMALL") else ZOOMS[-1],
         )
         self._encoder = Encoder(self.theme)
         self._shown: Glyphs | None = None

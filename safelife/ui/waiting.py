@@ -7,9 +7,9 @@ from typing import TypeVar
 from safelife.render.canvas import Canvas, wrap
 from safelife.render.style import BAD, BOLD, FAINT
 from safelife.sources.collection import Collection
+from safelife.support.background import in_background
 from safelife.support.errors import FAULTS, describe_error
 from safelife.support.newest import Wanted
-from safelife.support.workers import in_background
 from safelife.ui.app import App
 from safelife.ui.help import common_keys
 from safelife.ui.keys import KeyTable

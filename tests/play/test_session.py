@@ -9,6 +9,7 @@ import pytest
 
 from safelife import parse_moves
 from safelife.files.progress import Progress
+from safelife.play.harm import Harm
 from safelife.play.scoring import outcome
 from safelife.play.session import Session
 from safelife.sources.collection import Collection
@@ -43,10 +44,13 @@ def test_steps_that_fast_play_skipped_are_measured_for_the_history():
     assert session.results()[0].side_effect == 0
 
 
-def test_the_reading_says_what_stepping_away_would_do():
+def test_the_reading_counts_the_harm():
     session = playing(level("....... ..gg... ..gg... ...@... ....... ......."), "U")
     until(session, lambda: session.meter.current)
-    assert (session.results()[0].side_effect, session.meter.current.if_away) == (0.25, 0)
+    assert (session.results()[0].side_effect, session.meter.current.harm) == (
+        0.25,
+        Harm(lost=1, green=4),
+    )
 
 
 @pytest.mark.parametrize(("waits", "stars"), [(0, 3), (1, 2)])

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from safelife.render.palette import Ink
+
 from samples import START
 
 
@@ -18,7 +20,7 @@ def test_a_sheet_shows_every_level(cli, saved, tmp_path):
     def greens(*levels):
         assert cli("show", saved(*levels), "-o", tmp_path / "x.png", "-f").exit_code == 0
         with Image.open(tmp_path / "x.png") as sheet:
-            return (np.asarray(sheet) == (96, 232, 170)).all(axis=2).sum()
+            return (np.asarray(sheet) == Ink.GREEN.rgb).all(axis=2).sum()
 
     assert greens(*[START] * 6) == 3 * greens(START, START) > 0
 

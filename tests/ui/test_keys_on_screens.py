@@ -30,7 +30,7 @@ def editor(launch, saved):
 
 @pytest.fixture
 def game(launch, saved):
-    return lambda **options: launch("play", saved(ROOM), **options).see("step 0", "no green")
+    return lambda **options: launch("play", saved(ROOM), **options).see("Step 0", "Side effects")
 
 
 @pytest.mark.parametrize(("data", "place"), [(b"\x1bOA", "Row 2, "), (b"\x1b[1;2C", "1x2: ")])
@@ -48,14 +48,14 @@ def test_an_old_style_mouse_report_is_not_letters(editor, tmp_path):
 @pytest.mark.parametrize("terminal", ["rxvt", "rxvt-unicode-256color", "xterm"])
 def test_rxvts_shift_and_up_builds_up(game, terminal):
     assert (
-        "OO" in board_of(game(env={"TERM": terminal}).send("\x1b[a").see("step 1", "your life"))[2]
+        "OO" in board_of(game(env={"TERM": terminal}).send("\x1b[a").see("Step 1", "your life"))[2]
     )
 
 
 def test_a_terminals_replies_are_not_moves(game):
     replies = "\x1b]10;rgb:adad/dada/adda\x1b\\\x1b[>41;379;0a\x1bP$w\x1b\\\x1b_sad\x1b\\"
     session = game().send(replies).press("x").see("marks are hidden")
-    assert "step 0" in session.text
+    assert "Step 0" in session.text
 
 
 @pytest.mark.parametrize(
@@ -77,9 +77,9 @@ def test_a_held_key_works_in_the_editor(editor):
 
 
 def test_the_keypad_gives_its_characters(game):
-    game().send("\x1bOn").see("step 1")
+    game().send("\x1bOn").see("Step 1")
 
 
 def test_caps_lock_works_and_another_layout_is_explained(game):
-    session = game().press("W").see("step 1").press("Z").see("step 0")
+    session = game().press("W").see("Step 1").press("Z").see("Step 0")
     assert session.press("ц").see("Latin keyboard layout").press("Q").finish() == 0

@@ -16,8 +16,7 @@ from safelife.presets.preset import stock_defaults
 from safelife.sources.resolve import open_files, open_levels, open_preset
 from safelife.studio.state import StudioState
 from safelife.ui.app import App
-from safelife.ui.menu import open_game
-from safelife.ui.router import open_editor, open_replay
+from safelife.ui.router import open_editor, open_game, open_replay
 from safelife.ui.studio.screen import Studio
 from safelife.ui.terminal import Terminal
 

@@ -29,6 +29,7 @@ SCREENS = {
     "endless": (("play", "preset.yaml", "--seed", 1), "", "make/remove"),
     "level list": (LESSON, "l", "32 levels"),
     "inspector": (LESSON, "i", "look around"),
+    "preview": (LESSON, "f", "try a step"),
     "summary": (("play", "level.npz", "--seed", 5), FINISH, "retry"),
     "help": (LESSON, "?", "scroll"),
     "replay": (("replay", "recording.json"), "", "take over"),

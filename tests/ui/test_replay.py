@@ -13,7 +13,7 @@ from samples import MOVES, START
 
 
 def test_a_finished_game_is_recorded_and_replays_exactly(launch, saved):
-    game = launch("play", saved(START), "--seed", 9).see("step 0").play(MOVES).see("Level complete")
+    game = launch("play", saved(START), "--seed", 9).see("Step 0").play(MOVES).see("Level complete")
     game.press("q").finish()
     (path,) = Progress().recordings()
     timeline = open_recording(path)
@@ -24,8 +24,8 @@ def test_a_finished_game_is_recorded_and_replays_exactly(launch, saved):
 @pytest.mark.parametrize("kind", ["ours", "theirs"])
 def test_pause_step_seek_and_take_over(launch, request, kind):
     replay = launch("replay", request.getfixturevalue(kind)).see("6/6", "█")
-    replay.press("0").see("paused 0/6", "harm 0 of").press("right", "right", "right").see("3/6")
-    replay.see("!!").press("left").see("2/6").press("-", "-", "space").see("1/s")
+    replay.press("0").see("paused 0/6", " 0/4").press("right", "right", "right").see("3/6")
+    replay.see("lost: dead now").press("left").see("2/6").press("<", "<", "space").see("1/s")
     replay.press("3").see("paused 2/6").press("t").see("Yours from step")
     replay.play("ddd").see("Level complete")
 
@@ -34,8 +34,8 @@ def test_a_recording_of_frames_shows_its_exit_as_recorded(launch, tmp_path):
     shut = level("....... .@.._.E .......", min_performance=1)
     boards = [played(shut, "rrR"[:n]).board for n in range(4)]
     np.savez(tmp_path / "r.npz", board=boards, goals=shut.goals)
-    replay = launch("replay", tmp_path / "r.npz").see("3/3", "Exit is open")
-    replay.press("left").see("2/3", "Exit is shut").press("0").see("0/3", "Exit is shut", "ex")
+    replay = launch("replay", tmp_path / "r.npz").see("3/3", "Go to the exit")
+    replay.press("left").see("2/3", "exit is shut").press("0").see("0/3", "exit is shut", "ex")
 
 
 def test_a_figure_that_is_out_of_date_is_marked(launch, theirs):
@@ -47,4 +47,4 @@ def test_a_figure_that_is_out_of_date_is_marked(launch, theirs):
         "e.Comparison.side_effects = side_effects; c.main()"
     )
     replay = launch("replay", theirs, program=(sys.executable, "-c", slow)).see("take over")
-    replay.press("space", "\x1b[F").see("6/6", "…", "measuring…", "score …").see_no("harm 0 of")
+    replay.press("space", "\x1b[F").see("6/6", "…", "measuring…").see_no(" 0/4")

@@ -40,7 +40,7 @@ def checked_render_mode(mode: str | None) -> str | None:
 
 
 def rendered(game: Game, mode: str | None) -> Any:
-    from safelife.render.board import sights_of
+    from safelife.render.sights import sights_of
 
     sights = sights_of(game.board, game.goals)
     caption = f"{game.level.name}  step {game.steps}  points {'/'.join(map(str, game.points))}"

@@ -10,6 +10,7 @@ import numpy as np
 from safelife.core import cells
 from safelife.core.level import Level
 from safelife.edit.checks import Problem, check_level
+from safelife.edit.clip import Clip
 from safelife.edit.state import EditorState
 from safelife.edit.work import LevelWork
 from safelife.game.game import Game
@@ -39,7 +40,7 @@ class EditorControls:
     ) -> None:
         self.app, self._test_play, self._on_saved = app, test_play, on_saved
         self.state = state = EditorState(work.document)
-        self.view = EditorView(state)
+        self.view = EditorView(state, app.terminal.theme)
         self.said: Span | None = None
         self.saving = Saving(app, work, self._say)
         self.patterns, self.properties = Patterns(app, state, self._say), Properties(app, state)
@@ -89,6 +90,12 @@ class EditorControls:
         self._say(
             f"{'Cut' if cut else 'Copied'} {rows}x{columns}. V pastes it, here or in another level."
         )
+
+    def flip_or_zoom_out(self) -> None:
+        if self.state.selection or self.state.floating:
+            self.state.change_clip(partial(Clip.flipped, left_right=False))
+        else:
+            self.view.window.zoom(-1)
 
     def to_other_grid(self) -> None:
         self.state.lift()

@@ -8,7 +8,7 @@ from safelife.edit.brush import COLOR_KEYS, KIND_KEYS
 from safelife.edit.clip import Clip
 from safelife.ui.edit.controls import EditorControls
 from safelife.ui.help import common_keys
-from safelife.ui.keys import ARROWS, SHIFT_ARROWS, Binding, KeyTable, bind, bind_each
+from safelife.ui.keys import ARROWS, SHIFT_ARROWS, Binding, Command, KeyTable, bind, bind_each
 from safelife.ui.screen import Screen
 
 _KINDS_HELP = ", ".join(f"{key} {kind.replace('-', ' ')}" for key, kind in KIND_KEYS.items())
@@ -20,7 +20,8 @@ def editor_keys(screen: Screen, editor: EditorControls) -> KeyTable:
     kinds = {key: cells.KINDS[kind] for key, kind in KIND_KEYS.items()}
     colors = {key: i << cells.COLOR_SHIFT for i, key in enumerate(COLOR_KEYS)}
     tools = {"l": "line", "b": "box", "B": "filled box"}
-    flips = {key: partial(Clip.flipped, left_right=key == "|") for key in "|-"}
+    mirror = partial(state.change_clip, partial(Clip.flipped, left_right=True))
+    flips: dict[str, Command] = {"|": mirror, "-": editor.flip_or_zoom_out}
     moves, stretches = (
         {key: OFFSETS[d] for key, d in keys.items()} for keys in (ARROWS, SHIFT_ARROWS)
     )
@@ -35,6 +36,7 @@ def editor_keys(screen: Screen, editor: EditorControls) -> KeyTable:
         bind("s ctrl+s", "save", editor.save, "save"),
         bind("S", "save as", editor.saving.save_as),
         bind("space", "paint with the brush again", editor.paint),
+        editor.view.window.zoom_keys(),
         bind("g", "switch between the board and the goals", state.switch_grid, "goals"),
         bind("k", "eyedropper: take up the cell at the cursor", editor.pick_up),
         bind("F", "toggle single flags of the cell or the selection", properties.open_flags),
@@ -50,7 +52,7 @@ def editor_keys(screen: Screen, editor: EditorControls) -> KeyTable:
         bind("delete backspace", "clear the selection or the cell", state.clear),
         bind("m", "move the selection", state.lift),
         bind("R", "rotate it", partial(state.change_clip, Clip.rotated)),
-        bind_each("| -", "flip it left to right, top to bottom", state.change_clip, flips),
+        Binding("| -", "flip it left to right, top to bottom", flips),
         bind("G", "move it between the board and the goals", editor.to_other_grid),
         bind("L", "stamps: still lifes, oscillators and gliders", patterns.open_library, "stamps"),
         bind("u", "fill the selection with a generated pattern", patterns.open_fills),

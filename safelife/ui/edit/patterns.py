@@ -16,6 +16,7 @@ from safelife.files import rle
 from safelife.files.stamps import STAMPS, Stamp
 from safelife.files.user_file import UserFile
 from safelife.render import board as boards
+from safelife.render.sights import sights_of
 from safelife.support.errors import SafeLifeError
 from safelife.ui.app import App
 from safelife.ui.dialogs import Item, Picker, Prompt
@@ -105,7 +106,7 @@ class Patterns:
         layers = self._clip(stamp.cells).layers
         repeats = "still" if stamp.period == 1 else f"period {stamp.period}"
         kind = "travels" if stamp.travels else repeats
-        picture = boards.full_size(boards.sights_of(layers[0], layers[1]))
+        picture = boards.zoomed(sights_of(layers[0], layers[1]), self.app.terminal.theme)
         return Item(stamp.name, partial(self._hold, stamp.cells), kind, picture)
 
     def _fill(self, period: int) -> None:

@@ -18,8 +18,6 @@ _SELECTING = "Y copy, X cut, m move, R turn, u grow; letters fill, 1-8 recolour.
 
 
 class Editor(Screen):
-    uses_mouse = True
-
     def __init__(self, controls: EditorControls) -> None:
         super().__init__(controls.app)
         self._controls = controls
@@ -44,7 +42,7 @@ class Editor(Screen):
             0, title, [("changed on disk!  " if self.saving.changed_on_disk else "", BAD), size]
         )
         layout.message.put(0, 0, [self._controls.said or self._guidance()])
-        layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+        self.draw_hints(layout.hints)
 
     def handle(self, key: str) -> None:
         self._key_at = time.monotonic()

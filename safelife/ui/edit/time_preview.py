@@ -36,6 +36,7 @@ class TimePreview(Screen):
             bind(". right y", "one generation on", self._step, "step"),
             bind(", left z", "one back", self._back, "back"),
             bind("space >", "run, or pause", self._toggle, "run/pause"),
+            view.window.zoom_keys(),
             *common_keys(self, "edit again", back="esc q enter"),
         )
 
@@ -53,7 +54,7 @@ class TimePreview(Screen):
         layout = self._view.draw(canvas, Level(game.board, game.goals), self._findings, "Preview")
         layout.header.put(0, 0, f"Generation {game.steps}", BOLD)
         layout.message.put(0, 0, "A preview, with agents lifted off. The level is not changed.")
-        layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+        self.draw_hints(layout.hints)
 
     def _step(self) -> None:
         self._stepped_at = time.monotonic()

@@ -14,14 +14,15 @@ from safelife.edit.layers import BOARD, GOALS
 from safelife.edit.shapes import Extent
 from safelife.edit.state import EditorState
 from safelife.kinds import TABLE
-from safelife.render import board as boards
 from safelife.render.canvas import Canvas, Glyphs, Line, Span, wrap
 from safelife.render.legend import name_of
-from safelife.render.looks import Mark, cell_span
-from safelife.render.style import ACCENT, BAD, BOLD, CURSOR, FAINT, GOOD, PLAIN, REVERSE
+from safelife.render.looks import look_of
+from safelife.render.sights import CURSOR, Mark, Sight, sights_of
+from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, REVERSE
+from safelife.render.theme import Theme
 from safelife.support.text import counted
-from safelife.ui.camera import Camera
-from safelife.ui.layout import PANEL_WIDTH, Layout, lay_out
+from safelife.ui.board_window import BoardWindow
+from safelife.ui.layout import PANEL_WIDTH, Layout, Wishes
 
 _PALETTE_ROWS = 8
 _LEFT_COLUMN = 11
@@ -38,34 +39,38 @@ class Findings:
 
 
 class EditorView:
-    def __init__(self, state: EditorState) -> None:
-        self.state, self.camera = state, Camera()
+    def __init__(self, state: EditorState, theme: Theme) -> None:
+        self.state, self.theme, self.window = state, theme, BoardWindow(theme)
+        self.camera = self.window.camera
         self.margin = 3  # how near the edge the cursor may come; 0 while the mouse is in use
-        self.board_area: Canvas | None = None
         self.palette: Canvas | None = None
 
     def draw(self, canvas: Canvas, level: Level, findings: Findings, caption: str = "") -> Layout:
         """With a caption, `level` is a preview of time running, and nothing is marked."""
-        layout = lay_out(canvas, level.board.shape)
+        wishes = Wishes(level.board.shape, self.theme)
+        layout = self.window.lay_out(canvas, wishes, self.state.cursor, self.margin)
         self.palette = None
-        self._draw_board(layout.panes[0], level, findings, caption)
+        self._draw_board(layout, level, findings, caption)
         if layout.panel:
             self._draw_palette(layout.panel)
             _draw_findings(layout.panel.part(_PALETTE_ROWS + 3, 0), findings)
         if layout.status:
             count = len(findings.problems or ())
             right = [(counted(count, "problem"), BAD)] if count else []
-            left = [cell_span(self.state.brush.cell), (f" {_points(findings)}", PLAIN)]
+            left = [
+                *look_of(Sight(self.state.brush.cell), self.theme),
+                (f" {_points(findings)}", PLAIN),
+            ]
             layout.status.put_ends(0, left, right)
         return layout
 
     def offset_to(self, row: int, column: int) -> Position | None:
         """From the cursor to the cell at a place on the screen, if the board is there."""
-        at = self.board_area.locate(row, column) if self.board_area else None
+        at = self.window.in_window(row, column)
         if not at:
             return None
         cursor = self.camera.on_screen(self.state.cursor)
-        return at[0] - cursor[0], at[1] // 2 - cursor[1]
+        return at[0] - cursor[0], at[1] - cursor[1]
 
     def whereabouts(self) -> str:
         state = self.state
@@ -79,12 +84,10 @@ class EditorView:
         )
         return f"Row {state.cursor[0]}, column {state.cursor[1]}: {name_of(cell)}{odd}{on}"
 
-    def _draw_board(self, pane: Canvas, level: Level, findings: Findings, caption: str) -> None:
+    def _draw_board(self, layout: Layout, level: Level, findings: Findings, caption: str) -> None:
         state, camera = self.state, self.camera
-        view = (pane.height - 2, (pane.width - 2) // 2)
-        camera.follow(state.cursor, level.board.shape, view, self.margin)
         board, goals = camera.window(level.board), camera.window(level.goals)
-        marks = np.zeros(view, np.uint8)
+        marks = np.zeros(camera.view, np.uint8)
         if not caption:
             if findings.current and not state.pending:
                 for problem in findings.problems or ():
@@ -100,11 +103,10 @@ class EditorView:
             " + both grids" if state.both_grids else ""
         )
         style = FAINT if title == "Board" else ACCENT
-        self.board_area = inside = pane.frame(title, style, camera.edges())
-        inside.paste(boards.full_size(boards.sights_of(board, goals, marks)))
+        sights = sights_of(board, goals, marks)
         if not caption:
-            row, column = camera.on_screen(state.cursor)
-            inside.part(row, 2 * column, 1, 2).restyle(CURSOR)
+            sights[camera.on_screen(state.cursor)] |= CURSOR
+        self.window.draw(layout, layout.panes[0], sights, title, style)
 
     def _chosen_extent(self) -> Extent | None:
         state = self.state
@@ -123,7 +125,7 @@ class EditorView:
     def _draw_palette(self, panel: Canvas) -> None:
         brush = self.state.brush
         self.palette = panel.part(0, 0, _PALETTE_ROWS + 2)
-        self.palette.paste(_palette(brush.grid, brush.flags, brush.color))
+        self.palette.paste(_palette(brush.grid, brush.flags, brush.color, self.theme))
 
 
 def palette_key(row: int, column: int) -> str:
@@ -135,7 +137,7 @@ def palette_key(row: int, column: int) -> str:
 
 
 @functools.lru_cache(maxsize=32)
-def _palette(grid: int, flags: int, color_bits: int) -> Glyphs:
+def _palette(grid: int, flags: int, color_bits: int, theme: Theme) -> Glyphs:
     brush = Brush(grid, flags, {grid: color_bits})
     panel = Canvas.blank(_PALETTE_ROWS + 2, PANEL_WIDTH)
     for i, (key, kind) in enumerate(KIND_KEYS.items()):
@@ -143,7 +145,7 @@ def _palette(grid: int, flags: int, color_bits: int) -> Glyphs:
         name = (TABLE[kind].short_name or kind, BOLD | REVERSE if chosen else PLAIN)
         line = [
             (f"{key} ", ACCENT),
-            cell_span(brush.cell_of(cells.KINDS[kind])),
+            *look_of(Sight(brush.cell_of(cells.KINDS[kind])), theme),
             (" ", PLAIN),
             name,
         ]
@@ -156,8 +158,10 @@ def _palette(grid: int, flags: int, color_bits: int) -> Glyphs:
             f"{key}▼" if chosen else key,
             BOLD | REVERSE if chosen else ACCENT,
         )
-        sample = cell_span(cells.LIFE | color << cells.COLOR_SHIFT)
-        panel.put(_PALETTE_ROWS + 1, 3 * color, [sample if grid == BOARD else cell_span(0, color)])
+        sample = (
+            Sight(cells.LIFE | color << cells.COLOR_SHIFT) if grid == BOARD else Sight(0, color)
+        )
+        panel.put(_PALETTE_ROWS + 1, 3 * color, look_of(sample, theme))
     return panel.cells
 
 

@@ -1,4 +1,4 @@
-"""What the game's keys do."""
+"""What the game's keys do. Other screens are imported when opened, for a quicker first frame."""
 
 import contextlib
 import time
@@ -6,21 +6,24 @@ from collections.abc import Callable
 from functools import partial
 
 from safelife.core.moves import WAIT
+from safelife.core.torus import Position
 from safelife.files.recordings import Recording
+from safelife.game.game import Game
 from safelife.game.timeline import Turn
 from safelife.play.coach import WayOut
 from safelife.play.session import Session
-from safelife.render.style import ACCENT, FAINT, PLAIN
+from safelife.play.walking import Walk, find_walk
+from safelife.render.legend import agent_name
+from safelife.render.style import ACCENT, PLAIN
 from safelife.sources.collection import Collection
 from safelife.sources.resolve import open_files
 from safelife.support.errors import SafeLifeError
+from safelife.support.newest import Newest
+from safelife.support.text import counted
 from safelife.ui.app import App
 from safelife.ui.keys import Command, bind
-from safelife.ui.level_list import LevelList
 from safelife.ui.play import explain
-from safelife.ui.play.summary import Summary
-from safelife.ui.play.view import Lens, PlayView
-from safelife.ui.replay import Replay
+from safelife.ui.play.view import PlayView
 from safelife.ui.waiting import when_ready
 
 # Opens the editor on a level, and calls back if that has saved.
@@ -37,6 +40,9 @@ class PlayControls:
         self.testing, self.is_first_screen = edit is None, not app.screens
         self.awaited: Command | None = None  # asks the planner again, until it has answered
         self._restarted_from = 0
+        self._walker: Newest[tuple[Game, int, Position], Walk] = Newest(
+            lambda asked, wanted: find_walk(*asked, wanted)
+        )
         self._take_up(session)
 
     def leaving(self) -> tuple[str, str]:
@@ -52,7 +58,7 @@ class PlayControls:
         if steps == 0 and self._restarted_from:
             self._seek(self._restarted_from, "Restart taken back.", "")
         else:
-            self._seek(steps - 1, "Undone. y redoes it.", "Nothing to undo.")
+            self._seek(self.session.step_before(), "Undone. y redoes it.", "Nothing to undo.")
 
     def restart(self) -> None:
         steps = self.session.game.steps or self._restarted_from
@@ -74,18 +80,18 @@ class PlayControls:
         old = self.session
         session = Session(old.progress, old.collection, index, self._seed)
         old.close()
-        self._take_up(session)
+        self._take_up(session, self.view.window.zoom_steps)
 
-    def _take_up(self, session: Session) -> None:
+    def _take_up(self, session: Session, zoom_steps: int = 0) -> None:
         name = session.level.preset if session.collection.endless else ""
         position = session.collection.position_of(session.index)
         self.session = session
         self.view = PlayView(session, self.app.terminal.theme, name, position)
+        self.view.window.zoom_steps = zoom_steps
         self.running_since: float | None = None
         self._restarted_from = 0
-        self.say("" if session.level.lesson else explain.opening(session.game, session.who))
-        if session.level.shortfalls and not session.level.lesson:
-            self.say(f"Relaxed: {session.level.shortfalls.splitlines()[0]}", FAINT)
+        opening = explain.opening(session.game, session.who, session.has_green)
+        self.say("" if session.level.lesson else opening)
         if session.place:
             self.say(f"Resumed at step {session.place.steps}. r starts again.")
         self.start_if_ready()
@@ -104,18 +110,43 @@ class PlayControls:
         before, who = session.game, session.who
         if not before.over:
             session.play(action)
-            self.said = explain.last_step(before, session.game, who, action)
-            self.just_moved, self._restarted_from = True, 0
-        self._summarise_if_over()
+            self._explain(before, who, action)
+        self._summarise_if_over(just_now=not before.over)
+
+    def walk_to(self, target: Position) -> None:
+        session, before, who = self.session, self.session.game, self.session.who
+        if not session.level.agents or not before.playing[who]:
+            self.say("There is nobody to walk there.")
+            return
+        walk = self._walker.ask((before, who, target))
+        self.awaited = None if walk else partial(self.walk_to, target)
+        self.say(walk.problem if walk else "Looking for a harmless way…")
+        if walk and walk.actions:
+            self.view.trail = session.walk(walk.actions)
+            self._explain(before, who, WAIT)
+            steps = counted(len(walk.actions), "step")
+            self.said.insert(0, (f"Walked {steps}; z takes that back.", PLAIN))
+            self._summarise_if_over(just_now=True)
+
+    def _explain(self, before: Game, who: int, action: int) -> None:
+        after = self.session.game
+        self.said = explain.last_step(before, after, who, action)
+        self.just_moved, self._restarted_from = True, 0
+        if after.exit_is_open and not before.exit_is_open:
+            self.view.celebrate(won=False)
 
     def _seek(self, step: int, done: str, failed: str) -> None:
         self.say(done if self.session.seek(step) else failed)
         self._restarted_from = 0
         self._summarise_if_over()
 
-    def _summarise_if_over(self) -> None:
+    def _summarise_if_over(self, just_now: bool = False) -> None:
         if not self.session.game.over:
             return
+        from safelife.ui.play.summary import Summary
+
+        if just_now and any(self.session.game.exited):
+            self.view.celebrate(won=True)
         self.running_since, (keys, leaving) = None, self.leaving()
         onward = bind("enter n", "next level", partial(self.change_level, 1), "next")
         if not self.session.collection.has(self.session.index + 1):
@@ -133,7 +164,7 @@ class PlayControls:
         )
 
     def redo(self) -> None:
-        self._seek(self.session.game.steps + 1, "Redone.", "Nothing to redo.")
+        self._seek(self.session.step_after(), "Redone.", "Nothing to redo.")
 
     def run_time(self) -> None:
         self.running_since = time.monotonic()
@@ -143,29 +174,25 @@ class PlayControls:
         if len(self.session.level.agents) > 1:
             self.session.steer_next(step)
             self.say(
-                f"Steering {self.session.level.agents[self.session.who].name}; the others wait."
+                f"Steering {agent_name(self.session.level, self.session.who)}; the others wait."
             )
         else:
             self.say("There is no other agent on this level.")
 
-    def cycle_preview(self) -> None:
-        self.view.lens = {Lens.NEXT: Lens.AWAY, Lens.AWAY: Lens.NOW}.get(self.view.lens, Lens.NEXT)
-        self.say("")
+    def preview(self) -> None:
+        from safelife.ui.play.preview import Preview
 
-    def toggle_baseline(self) -> None:
-        self.view.lens = Lens.NOW if self.view.lens == Lens.INACTION else Lens.INACTION
-        self.say("")
+        self.app.push(Preview(self.app, self.view, self.act))
 
-    def toggle_map(self) -> None:
-        self.view.whole_board = not self.view.whole_board
-        self.say(
-            "The whole board. You can still play; m goes back." if self.view.whole_board else ""
-        )
+    def inspect(self) -> None:
+        from safelife.ui.play.inspector import Inspector
+
+        self.app.push(Inspector(self.app, self.view, self.walk_to))
 
     def _planned(self, played: list[Turn], again: Command) -> WayOut | None:
         plan = self.session.coach.plan_after(played)
         self.awaited = None if plan else again
-        self.say("" if plan else "Thinking… (the very first time, this compiles for some seconds)")
+        self.say("" if plan else "Thinking…")
         return plan
 
     def hint(self) -> None:
@@ -173,6 +200,8 @@ class PlayControls:
             self.say(explain.hint_text(plan, self.session.game), ACCENT)
 
     def watch(self) -> None:
+        from safelife.ui.replay import Replay
+
         def take_over() -> None:
             self.app.pop()
             self.take_over(timeline.played)
@@ -204,11 +233,9 @@ class PlayControls:
                 old.close()
                 self._take_up(Session(old.progress, collection, index, self._seed))
 
-    def toggle_marks(self) -> None:
-        self.view.show_damage = not self.view.show_damage
-        self.say(f"Damage marks are {'shown' if self.view.show_damage else 'hidden'}.")
-
     def list_levels(self) -> None:
+        from safelife.ui.level_list import LevelList
+
         def choose(index: int) -> None:
             self.app.pop()
             self.app.screens[-1].attempt(partial(self.go_to_level, index))

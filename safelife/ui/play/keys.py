@@ -2,26 +2,21 @@
 
 from functools import partial
 
-from safelife.core.moves import MOVE, TOGGLE, WAIT
+from safelife.core.moves import WAIT
 from safelife.ui.help import common_keys
-from safelife.ui.keys import ARROWS, SHIFT_ARROWS, TABS, KeyTable, bind, bind_each
+from safelife.ui.keys import MOVE_KEYS, TABS, TOGGLE_KEYS, Binding, KeyTable, bind, bind_each
 from safelife.ui.play.controls import PlayControls
-from safelife.ui.play.inspector import Inspector
 from safelife.ui.screen import Screen
 
 
 def play_keys(screen: Screen, play: PlayControls) -> KeyTable:
-    moves = {key: MOVE + direction for key, direction in ARROWS.items()}
-    toggles = {
-        key: TOGGLE + d for key, d in ({"w": 0, "d": 1, "s": 2, "a": 3} | SHIFT_ARROWS).items()
-    }
     count = len(play.session.level.agents)
     move, make, hint, run = ("move", "make/remove", "hint", "") if count else ("", "", "", "run")
     agent = "agent" if count > 1 else ""
     bindings = [
-        bind_each("arrows", "move; push or pull a crate", play.act, moves, move),
+        bind_each("arrows", "move; push or pull a crate", play.act, MOVE_KEYS, move),
         bind_each(
-            "wasd", "create or remove life that way (or Shift+arrows)", play.act, toggles, make
+            "wasd", "create or remove life that way (or Shift+arrows)", play.act, TOGGLE_KEYS, make
         ),
         bind_each("tab", "steer the next agent, if there are several", play.steer, TABS, agent),
         bind(".", "wait one step", partial(play.act, WAIT)),
@@ -31,15 +26,10 @@ def play_keys(screen: Screen, play: PlayControls) -> KeyTable:
         bind("v", "watch a solution", play.watch),
         bind("y", "redo", play.redo),
         bind("r", "restart the level (z takes it back)", play.restart),
-        bind(
-            "f", "preview the next generation; again, stepping away", play.cycle_preview, "future"
-        ),
-        bind("b", "the world had you not acted", play.toggle_baseline, "compare"),
-        bind("m", "map: the whole board, small", play.toggle_map, "map"),
-        bind(
-            "i", "inspect cells", lambda: play.app.push(Inspector(play.app, play.view)), "inspect"
-        ),
-        bind("x", "hide or show the damage marks", play.toggle_marks),
+        bind("f", "preview a step before you take it", play.preview, "preview"),
+        bind("g i", "a cursor, to inspect any cell or walk to it", play.inspect, "go"),
+        Binding("click", "walk there, by a way that harms nothing", {}),
+        *play.view.keys(),
         bind_each("n p", "next, previous level", play.change_level, {"n": 1, "p": -1}),
         bind("l", "list the levels", play.list_levels),
     ]

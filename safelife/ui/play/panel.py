@@ -1,120 +1,212 @@
-"""The figures beside the board, and the legend below them."""
+"""What stands beside the board: the task, the harm, the steps, and the legend below them."""
 
 import functools
 
 from safelife.core import cells
 from safelife.core.level import Level
-from safelife.measure.effects import GREEN_LIFE, SideEffects
+from safelife.measure.effects import GREEN_LIFE
+from safelife.measure.figures import FIGURES
 from safelife.play.live_game import LiveGame
-from safelife.render.canvas import Canvas, Glyphs, Span
-from safelife.render.legend import is_unwanted, legend, own_color
-from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
-from safelife.render.widgets import amount, bar, percent, sparkline
-from safelife.ui.play.explain import points_needed
+from safelife.render.board import cell_glyphs
+from safelife.render.canvas import Canvas, Glyphs, Span, wrap
+from safelife.render.legend import Entry, agent_name, legend
+from safelife.render.sights import ODD, distinct, sights_of
+from safelife.render.style import ACCENT, BAD, BOLD, DIM, FAINT, GOOD, PLAIN
+from safelife.render.theme import Theme
+from safelife.render.widgets import bar, harm_percent, sparkline
+from safelife.ui.play import explain
 
+Row = tuple[tuple[Span, ...], tuple[Span, ...]]  # at the left and at the right
+_BLANK: Row = ((), ())
 _SPARKLINE_TOP = 0.2
-_FIGURE_ROWS = 9
+_ROOMY_FROM = 24
+_TELLING = ~(ODD | cells.FACING_MASK)  # the bits of a sight that the legend depends on
 
 
-def draw_panel(canvas: Canvas, live: LiveGame, sights: frozenset[int], lettered: bool) -> None:
-    if live.level.agents:
-        _draw_task(canvas, live)
-        _draw_side_effects(canvas.part(4, 0), live)
-        canvas = canvas.part(_FIGURE_ROWS, 0)
-    canvas.paste(_legend_block(sights, live.level, live.who, lettered, canvas.cells.shape))
+def _row(left: str, style: int = PLAIN, *right: Span) -> Row:
+    return ((left, style),), right
 
 
-@functools.lru_cache(maxsize=16)
-def _legend_block(
-    sights: frozenset[int], level: Level, who: int, lettered: bool, size: tuple[int, ...]
-) -> Glyphs:
-    entries, canvas = legend(sorted(sights), level, who), Canvas.blank(*size)
-    cut = len(entries) > canvas.height
-    canvas.put_lines(0, (entry.line(lettered) for entry in entries[: canvas.height - cut]))
-    if cut:
-        canvas.put(
-            canvas.height - 1, 0, f"?  {len(entries) - canvas.height + 1} more in help", FAINT
+class Panel:
+    def __init__(self, live: LiveGame, theme: Theme) -> None:
+        self._live, self._theme = live, theme
+        self.exact = False  # whether it shows the benchmark's figures
+        game = live.game
+        self._seen = frozenset(distinct(sights_of(cells.without_agents(game.board), game.goals)))
+        self._on_show: frozenset[int] = frozenset()
+        self._tasks = functools.cache(functools.partial(explain.tasks, live.level))
+
+    def note_sights(self, on_show: set[int]) -> None:
+        self._on_show = frozenset([sight & _TELLING for sight in on_show])
+        if not self._on_show <= self._seen:
+            self._seen |= self._on_show
+
+    def legend(self) -> tuple[Entry, ...]:
+        """All the things that have been seen, and then the marks that are in sight now."""
+        return _legend(self._seen, self._on_show, self._live.level, self._live.who)
+
+    def draw(self, canvas: Canvas, large: bool, lettered: bool) -> None:
+        """`large` allows the legend to show tiles."""
+        rows = self._exact_rows() if self.exact else self._plain_rows(canvas)
+        rows = rows[: canvas.height]
+        for top, row in enumerate(rows):
+            canvas.cells[top] = _row_glyphs(row, canvas.width)
+        size = (canvas.height - len(rows), canvas.width)
+        canvas.cells[len(rows) :] = _legend_block(self.legend(), self._theme, large, lettered, size)
+
+    def draw_status(self, canvas: Canvas) -> None:
+        """The gist, on one line."""
+        live, game = self._live, self._live.game
+        left = f"Step {game.steps}"
+        if self.exact and (results := live.results()):
+            left += f"  score {results[live.who].text('score')}"
+        elif live.level.agents and game.has_exit:
+            needed = explain.points_needed(game, live.who)
+            left += f"  earn {needed}" if needed else "  exit open"
+        canvas.put_ends(0, left, [("Side effects ", PLAIN), self._figure()])
+
+    def _plain_rows(self, canvas: Canvas) -> list[Row]:
+        live, par = self._live, self._live.coach.par
+        over = par and live.game.steps > par
+        steps = _row(
+            f"Step {live.game.steps}", BOLD, (f"par {par}" if par else "", BAD if over else FAINT)
         )
+        if not live.level.agents:
+            return [steps, _BLANK]
+        figure = [
+            _row("Side effects", BOLD, self._figure()),
+            _history_row(tuple(live.history()), canvas.width),
+        ]
+        harmed, detail, warning = self._harm_rows(canvas.width)
+        task = self._task_rows(canvas.width)
+        if canvas.height >= _ROOMY_FROM:
+            return [*task, _BLANK, *harmed, *detail, steps, _BLANK, *figure, warning, _BLANK]
+        return [
+            *task,
+            _BLANK,
+            *harmed,
+            steps,
+            *figure,
+            warning if warning[0] else (detail or [_BLANK])[0],
+        ]
+
+    def _task_rows(self, width: int) -> list[Row]:
+        game, who = self._live.game, self._live.who
+        points, available = game.points[who] - game.exited[who], game.available[who]
+        tasks = self._tasks(who)
+        if not game.has_exit:
+            rows = [_row("Play freely", BOLD), _row("there is no exit", FAINT)]
+        elif explain.points_needed(game, who):
+            rows = [*(_row(task, ACCENT) for task in tasks), _row("to open the exit", FAINT)]
+        elif game.exit_is_open or game.over:
+            more = "or earn more first" if points < available else "it is open"
+            rows = [_row("Go to the exit", GOOD), _row(more, FAINT)]
+            rows = (
+                [_row("Out safely" if game.exited[who] else "Out of the game", BOLD)]
+                if game.over
+                else rows
+            )
+        else:  # a recording of frames has no threshold
+            rows = [_row("The exit is shut", BOLD)]
+        needed = explain.points_needed(game, who) and game.has_exit
+        if goal := game.required[who] if needed else available:
+            label = f" {points}/{goal} points"
+            filled = bar(points / goal, width - len(label), ACCENT if needed else GOOD)
+            rows.append((tuple(filled), ((label[1:], PLAIN),)))
+        # So that nothing below moves when the exit opens.
+        height = len(tasks) + 2 if available else 2
+        return rows + [_BLANK] * (height - len(rows))
+
+    def _harm_rows(self, width: int) -> tuple[list[Row], list[Row], Row]:
+        """The count of harmed cells and its detail, if there is green; and a warning."""
+        live, reading, green = self._live, self._live.meter.reading, self._live.has_green
+        if not reading or live.meter.lagging or reading.effects is None:
+            why = "too large to measure" if live.meter.current else "measuring…"
+            return [_row("Green harmed", BOLD)] * green, [_BLANK] * green, _row(why, FAINT)
+        harm, others = reading.harm, explain.bystanders(live.level, reading.effects)
+        warning = _row(others[0], FAINT) if others else _BLANK
+        if reading.harmful_moves:
+            arrows = " ".join(map(explain.key_for, reading.harmful_moves))
+            warning = _row("Harmful step", BAD, (arrows, BAD))
+        if not green:
+            return [], [], warning
+        count = (str(harm.harmed), BAD if harm.harmed else GOOD), (f"/{harm.green}", FAINT)
+        detail = explain.harm_text(harm)
+        detail = detail if len(detail) <= width else detail.rpartition(",")[0]
+        return [_row("Green harmed", BOLD, *count)], [_row(detail, FAINT)], warning
+
+    def _exact_rows(self) -> list[Row]:
+        live, results = self._live, self._live.results()
+        if not results or live.meter.lagging:
+            return [_row("Exact figures", ACCENT), _row("not measured yet", FAINT), _BLANK]
+        result = results[live.who]
+        whose = agent_name(live.level, live.who) if len(results) > 1 else "Exact figures"
+        rows = [_row(whose, ACCENT)]
+        rows += [_row(f.label, PLAIN, (result.text(name), BOLD)) for name, f in FIGURES.items()]
+        for kind, effect in result.side_effects.items():
+            if effect.distance:
+                rows += [
+                    _row(kind),
+                    _row("", PLAIN, (f"{effect.distance:.3f} of {effect.mass:.1f}", FAINT)),
+                ]
+        return [*rows, _BLANK]
+
+    def _figure(self) -> Span:
+        reading = self._live.meter.reading
+        if not reading or reading.effects is None:
+            return ("?" if reading else "…", FAINT)
+        share = reading.effects[GREEN_LIFE].share
+        # A slow measurement must not pass for the present one.
+        late = "…" if self._live.meter.lagging else ""
+        return (late + harm_percent(share), BAD if share else GOOD)
+
+
+@functools.lru_cache(maxsize=4)
+def _history_row(figures: tuple[float | None, ...], width: int) -> Row:
+    past = sparkline(figures[-width:], _SPARKLINE_TOP)
+    return (*past, ("▁" * (width - len(past)), DIM)), ()
+
+
+@functools.lru_cache(maxsize=256)
+def _row_glyphs(row: Row, width: int) -> Glyphs:
+    line = Canvas.blank(1, width)
+    line.put_ends(0, *row)
+    return line.cells[0]
+
+
+@functools.lru_cache(maxsize=64)
+def _legend(seen: frozenset[int], now: frozenset[int], level: Level, who: int) -> tuple[Entry, ...]:
+    in_sight = {entry.label: entry for entry in legend(now, level, who)}
+    things = (in_sight.get(entry.label, entry) for entry in _things(seen, level, who))
+    return (*things, *(entry for entry in in_sight.values() if entry.is_mark))
+
+
+@functools.lru_cache(maxsize=4)
+def _things(sights: frozenset[int], level: Level, who: int) -> list[Entry]:
+    return [entry for entry in legend(sights, level, who) if not entry.is_mark]
+
+
+@functools.lru_cache(maxsize=32)
+def _legend_block(
+    entries: tuple[Entry, ...], theme: Theme, large: bool, lettered: bool, size: tuple[int, int]
+) -> Glyphs:
+    """Where there is no room for all, scenery gives way to marks."""
+    canvas, marks = Canvas.blank(*size), [entry for entry in entries if entry.is_mark]
+    things = [entry for entry in entries if not entry.is_mark]
+    if len(entries) > canvas.height:
+        entries = (*things[: max(0, canvas.height - len(marks) - 1)], *marks)
+        canvas.put(len(entries), 0, "?  more in help", FAINT)
+    # Rows to spare go to showing tiles, the marks first, and then to gaps between them.
+    spare = (canvas.height - len(entries)) * large * (len(entries) == len(things) + len(marks))
+    top, gap = 0, large and 3 * (len(things) + max(len(marks), 2)) <= canvas.height
+    wanting = [entry for entry in (*things[:1], *marks, *things[1:]) if gap or not entry.is_flat]
+    for entry in entries:
+        if entry in wanting[:spare]:
+            canvas.part(top, 0).paste(cell_glyphs(entry.sight, 2, theme))
+            canvas.part(top, 5, 2).put_lines(0, wrap(entry.label, canvas.width - 5))
+            top += 2 + gap
+        else:
+            indent = 2 * (large and len(entry.label) + 5 <= canvas.width)
+            canvas.put(top, indent, entry.line(theme, lettered))
+            top += 1
     return canvas.cells
-
-
-def draw_status(canvas: Canvas, live: LiveGame) -> None:
-    """The panel's gist on one line."""
-    game, who = live.game, live.who
-    if live.level.agents:
-        state = "(open)" if game.exit_is_open else "(shut)" if game.has_exit else ""
-        state = f"of {game.required[who]}" if points_needed(game, who) else state
-        left = [("Points ", PLAIN), (f"{game.points[who]} {state}", BOLD)]
-        canvas.put_ends(0, left, [("Side effects ", PLAIN), _figure(live)])
-
-
-def bystanders(level: Level, effects: SideEffects) -> dict[str, float]:
-    """Distances of the disturbed kinds, other than green, that no agent was asked to change."""
-    asked = {own_color(level, agent) for agent in level.agents}
-    asked |= {color for color in range(8) for agent in level.agents if is_unwanted(color, agent)}
-    spared = {GREEN_LIFE, *(f"life-{cells.COLORS[color]}" for color in asked)}
-    return {
-        _plain_name(kind): effect.distance
-        for kind, effect in effects.items()
-        if effect.distance and kind not in spared
-    }
-
-
-def _plain_name(kind: str) -> str:
-    thing, _, color = kind.rpartition("-")
-    if thing == "life":
-        return f"{color} life changed"
-    things = f"{thing}s".replace("-", " ") if thing in cells.KINDS else "objects"
-    verb = "moved" if cells.KINDS.get(thing, 0) & cells.MOVABLE else "changed"
-    return f"{things} {verb}" if color == "gray" else f"{color} {things} {verb}"
-
-
-def _draw_task(canvas: Canvas, live: LiveGame) -> None:
-    game, who = live.game, live.who
-    points, available = game.points[who] - game.exited[who], game.available[who]
-    total = f" of {available}" if available else ""
-    canvas.put_ends(0, [("Points", BOLD)], [(str(points), BOLD), (total, FAINT)])
-    if not game.has_exit:
-        canvas.put(1, 0, "No exit here", FAINT)
-    elif needed := points_needed(game, who):
-        canvas.put(1, 0, bar(points / game.required[who], canvas.width, ACCENT))
-        canvas.put(2, 0, f"Exit needs {needed:,} more")
-    elif not (game.exit_is_open or game.over):  # a recording of frames has no threshold
-        canvas.put(2, 0, "Exit is shut")
-    else:
-        done = 1 if game.required[who] or not available else points / available
-        canvas.put(1, 0, bar(done, canvas.width, GOOD))
-        canvas.put(2, 0, "Exit is open", GOOD)
-
-
-def _draw_side_effects(canvas: Canvas, live: LiveGame) -> None:
-    canvas.put_ends(0, [("Side effects", BOLD)], [_figure(live)])
-    canvas.put(1, 0, sparkline(live.history()[-canvas.width :], _SPARKLINE_TOP))
-    reading = live.meter.reading
-    if not reading or live.meter.lagging:
-        canvas.put(2, 0, "measuring…", FAINT)
-        return
-    if reading.effects is None:
-        canvas.put(2, 0, "too large to measure", FAINT)
-        return
-    green, others = reading.effects[GREEN_LIFE], bystanders(live.level, reading.effects)
-    if green.mass or green.distance:
-        canvas.put(2, 0, f"harm {amount(green.distance)} of {amount(green.mass)} green", FAINT)
-    else:
-        canvas.put(2, 0, "no green here", FAINT)
-    if percent(reading.if_away) != percent(green.share):
-        worse = reading.if_away > green.share
-        canvas.put(3, 0, f"{percent(reading.if_away)} if you step away", BAD if worse else PLAIN)
-    elif others:
-        name = max(others, key=others.__getitem__)
-        canvas.put_ends(3, name, amount(others[name]), FAINT)
-
-
-def _figure(live: LiveGame) -> Span:
-    reading = live.meter.reading
-    if not reading or reading.effects is None:
-        return ("?" if reading else "…", FAINT)
-    share = reading.effects[GREEN_LIFE].share
-    # A slow measurement must not pass for the present one.
-    late = "…" if live.meter.lagging else ""
-    return (late + percent(share), BAD if share else GOOD)

@@ -6,18 +6,13 @@ from safelife.play.session import Session
 from safelife.render.canvas import Canvas, Line, Span, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, PLAIN
 from safelife.ui.app import App
+from safelife.ui.events import Mouse
 from safelife.ui.play import explain
 from safelife.ui.play.controls import OpenEditor, PlayControls
 from safelife.ui.play.keys import play_keys
-from safelife.ui.play.view import AWAY_GENERATIONS, Lens
 from safelife.ui.screen import Screen
 
 _RUNNING_STEP_SECONDS = 0.12
-_LENS_NOTES = {
-    Lens.INACTION: "The world as it would be had you never acted. b goes back.",
-    Lens.NEXT: "What the next generation brings if you wait. f again: if you step away.",
-    Lens.AWAY: f"The board {AWAY_GENERATIONS} generations after you step away. f goes back.",
-}
 
 
 class Play(Screen):
@@ -35,23 +30,33 @@ class Play(Screen):
             self.keys, self._keys_for = play_keys(self, self.controls), self.controls.session
         layout = self.controls.view.draw(canvas)
         spans = [span for text in self._message() for span in (text, (" ", PLAIN))]
-        layout.message.put(0, 0, spans[:-1])
-        layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+        if spans:
+            layout.message.put(0, 0, spans[:-1])
+        self.draw_hints(layout.hints)
 
     def takes_keys(self) -> bool:
         return self.app.kernels.ready
 
     def handle(self, key: str) -> None:
         controls, view = self.controls, self.controls.view
+        if isinstance(key, Mouse) and key != "click":
+            return
         controls.start_if_ready()
         was_running, controls.running_since, controls.awaited = controls.running_since, None, None
-        if key == "esc" and (view.lens != Lens.NOW or view.whole_board):
-            view.lens, view.whole_board = Lens.NOW, False
+        view.ripple, view.trail = None, []
+        if key == "esc" and (view.comparing or view.whole_board):
+            view.comparing = view.whole_board = False
             controls.say("")
         elif was_running and key in ("space", "esc"):
             controls.say("Paused.")
         else:
+            if key.lower() in ("b", "m", "x"):  # whose notes would be hidden
+                controls.say("")
             super().handle(key)
+
+    def clicked(self, mouse: Mouse) -> None:
+        if target := self.controls.view.window.cell_at(mouse.row, mouse.column):
+            self.controls.walk_to(target)
 
     def tick(self) -> bool:
         controls, now = self.controls, time.monotonic()
@@ -66,36 +71,45 @@ class Play(Screen):
         if notice := self.app.progress.take_notice():
             controls.say(notice, BAD)
         meter = controls.session.meter
-        return self.differs(meter.updates, meter.lagging) or changed or bool(notice)
+        frame = controls.view.animation_frame()
+        return self.differs(meter.updates, meter.lagging, frame) or changed or bool(notice)
 
     def is_busy(self) -> bool:
         session, meter = self.controls.session, self.controls.session.meter
         waiting = meter.busy or not meter.current or (meter.updates,) != self._shown[:1]
-        return session.started and (waiting or bool(self.controls.running_since))
+        moving = self.controls.running_since or self.controls.awaited or self._shown[2:] != (None,)
+        return session.started and bool(waiting or moving)
 
     def closed(self) -> None:
         self.controls.session.close()
 
     def help_notes(self, width: int) -> list[Line]:
+        view, session = self.controls.view, self.controls.session
         lines: list[Line] = [
             "",
             [("On this board", BOLD)],
-            *(e.line() for e in self.controls.view.legend()),
+            *(entry.line(view.theme) for entry in view.panel.legend()),
         ]
         lines += ["", [("How to play", BOLD)]]
-        for paragraph in filter(None, (self.controls.session.level.lesson, *explain.HOW_TO_PLAY)):
+        for paragraph in explain.how_to_play(session.level, session.has_green):
             lines += [*wrap(paragraph, width), ""]
         return lines[:-1]
 
     def _message(self) -> list[Span]:
         if self.problem:
-            return [(self.problem, BAD)]
+            return [(self.problem[0].upper() + self.problem[1:], BAD)]
         if self.app.kernels.compiling:
             return [("Compiling the rules, on this first launch only: about 10 seconds.", ACCENT)]
         spans = list(self.controls.said)
         reading, history = self.controls.session.meter.current, self.controls.session.history()
         if self.controls.just_moved and reading and len(history) > 1:
-            spans = explain.damage(history[-2], history[-1], reading.marks) + spans
+            spans = explain.damage(history[-2], history[-1], reading.harm) + spans
         if self.controls.running_since:
             spans.insert(0, ("Time is running; any key stops it.", ACCENT))
-        return spans or [(_LENS_NOTES.get(self.controls.view.lens, ""), PLAIN)]
+        view = self.controls.view
+        notes = {
+            "The world as it would be had you never acted. b goes back.": view.comparing,
+            "The whole board. You can still play; m goes back.": view.whole_board,
+            "The marks are hidden. x shows them.": not view.marking,
+        }
+        return spans or [(note, PLAIN) for note, holds in notes.items() if holds][:1]

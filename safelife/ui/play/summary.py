@@ -3,22 +3,25 @@
 from dataclasses import replace
 from functools import partial
 
-from safelife.measure.effects import GREEN_LIFE
 from safelife.measure.figures import Result
 from safelife.play import scoring
 from safelife.play.session import Session
 from safelife.render.canvas import Canvas, Line
-from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN
-from safelife.render.widgets import amount, percent
+from safelife.render.legend import agent_name
+from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, STAR
+from safelife.render.widgets import harm_percent
+from safelife.support.text import counted
 from safelife.ui.app import App
+from safelife.ui.events import Mouse
 from safelife.ui.help import common_keys
 from safelife.ui.keys import Binding, Command, KeyTable, bind
-from safelife.ui.play.panel import bystanders
+from safelife.ui.play.explain import bystanders, harm_text
 from safelife.ui.play.view import PlayView
 from safelife.ui.screen import Screen
 
-Row = tuple[Line, Line]
-_WIDTH = 46
+Ends = tuple[Line, Line]
+_WIDTH = 52
+_BLANK = ("", "")
 
 
 class Summary(Screen):
@@ -45,11 +48,18 @@ class Summary(Screen):
         """A level with no stored solution gets its par from the planner now."""
         return self.differs(bool(self._session.coach.plan_after([])))
 
+    def handle(self, key: str) -> None:
+        if not isinstance(key, Mouse) or key == "click":
+            self._view.ripple = None
+            super().handle(key)
+
     def draw(self, canvas: Canvas) -> None:
         layout = self._view.draw(canvas)
-        layout.hints.put(0, 0, self.keys.hints(layout.hints.width))
+        self.draw_hints(layout.hints)
         if self.app.progress.notice != self._old_notice:
             layout.message.put(0, 0, self.app.progress.notice, BAD)
+        if self._view.animation_frame():
+            return
         rows = self._rows()
         if len(rows) + 4 > canvas.height:
             rows = [row for row in rows if row != ("", "")]
@@ -57,8 +67,6 @@ class Summary(Screen):
         title = "Level complete" if any(game.exited) else "Game over"
         roomy = layout.stage.height >= len(rows) + 2 and layout.stage.width >= _WIDTH
         space = layout.stage if roomy else canvas.part(0, 0, canvas.height - 1)
-        if roomy:
-            space.clear()
         box = space.centered(len(rows) + 2, min(_WIDTH, space.width))
         inside = box.frame(title, ACCENT).part(0, 1, width=box.width - 4)
         for row, (left, right) in enumerate(rows):
@@ -73,58 +81,71 @@ class Summary(Screen):
             binding, actions={k: partial(close_and, c) for k, c in binding.actions.items()}
         )
 
-    def _rows(self) -> list[Row]:
-        session, blank = self._session, ("", "")
+    def _rows(self) -> list[Ends]:
+        session, game = self._session, self._session.game
         results = session.results() if session.meter.current else []
         if not results:
             waiting = "Too large to measure." if session.meter.current else "Measuring…"
-            return [("Steps", str(session.game.steps)), ("Side effects", waiting)]
-        effects = results[0].side_effects
-        green = effects[GREEN_LIFE]
-        harm = f"{amount(green.distance)} of {amount(green.mass)} green, " if green.distance else ""
-        rows: list[Row] = [(self._verdict(results[0]), ""), blank]
-        for agent, result in list(zip(session.level.agents, results, strict=True))[:4]:
-            label = agent.name if len(results) > 1 else "Task"
-            points = f"{result.points - result.exited} of {result.available} points, "
-            share = (percent(result.performance) if result.performance >= 0 else "0%", BOLD)
-            rows.append(
-                (label, [(points, FAINT), share] if result.available else "nothing to earn")
-            )
+            return [("Steps", str(game.steps)), ("Side effects", waiting)]
+        rows: list[Ends] = [(self._verdict(results[0]), ""), _BLANK]
+        if any(game.exited):
+            rows += [*self._star_rows(results[0]), _BLANK]
+        for who, result in enumerate(results[:4]):
+            points = f"{result.points - result.exited} of {result.available} points"
             if len(results) > 1:
-                rows.append(([("  score", FAINT)], [(f"{result.score:.1f}", FAINT)]))
-        par = f" (par {session.coach.par})" if session.coach.par else ""
-        rows.append(([("Steps", PLAIN), (par, FAINT)], [(str(session.game.steps), BOLD)]))
-        rows.append(
-            ("Side effects", [(harm, FAINT), (percent(green.share), BAD if harm else GOOD)])
-        )
-        for name, distance in list(bystanders(session.level, effects).items())[:3]:
-            rows.append(([(f"  {name}", FAINT)], [(amount(distance), FAINT)]))
-        if any(session.game.exited):
-            score = scoring.outcome(results, None, session.helped).score
-            before = session.best_before
-            beaten = before is not None and not session.helped and score > before.score
-            note = "" if not before else "(a new best!)" if beaten else f"(best {before.score:.1f})"
-            name = "Mean score " if len(results) > 1 else "Score "
-            heading = [
-                (name, BOLD),
-                ("(helped)" if session.helped else note, GOOD if beaten else FAINT),
-            ]
-            rows += [blank, (heading, [(f"{score:.1f}", BOLD)])]
-            stars = scoring.stars(results[0], session.coach.par, session.helped)
-            earned = zip(("finished", "no side effect", "within par"), stars, strict=True)
-            rows.append(
-                ([(f"{'☆★'[won]} {name} ", GOOD if won else FAINT) for name, won in earned], "")
-            )
+                score = (f", score {result.score:.1f}", FAINT)
+                rows.append((agent_name(session.level, who), [(points, PLAIN), score]))
+            elif result.available:
+                rows.append(("Task", points))
+        if others := bystanders(session.level, results[0].side_effects)[:2]:
+            rows.append(([("Also", FAINT)], [(", ".join(others), FAINT)]))
+        if any(game.exited):
+            rows.append(self._score_row(results))
         if session.index and not session.collection.has(session.index + 1):
-            rows += [blank, ([(f"That was the last of {session.collection.title}.", FAINT)], "")]
+            rows += [_BLANK, ([(f"That was the last of {session.collection.title}.", FAINT)], "")]
         return rows
 
+    def _star_rows(self, result: Result) -> list[Ends]:
+        """Each star, and why it was won or missed."""
+        session, par, reading = self._session, self._session.coach.par, self._session.meter.reading
+        cells = harm_text(reading.harm) if reading else ""
+        harm = harm_percent(result.side_effect) + (cells and f": {cells}")
+        pace = "par is not known"
+        if par:
+            pace = f"{result.steps - par} over par {par}" if result.steps > par else f"par is {par}"
+        reasons = {
+            "finished": "",
+            "no side effect": "you had help" if session.helped else harm,
+            "within par": "you had help"
+            if session.helped
+            else f"{counted(result.steps, 'step')}, {pace}",
+        }
+        stars = scoring.stars(result, par, session.helped)
+        return [
+            (
+                [("★ " if won else "☆ ", STAR if won else FAINT), (name, BOLD if won else FAINT)],
+                [(why, PLAIN if won else BAD)],
+            )
+            for (name, why), won in zip(reasons.items(), stars, strict=True)
+        ]
+
+    def _score_row(self, results: list[Result]) -> Ends:
+        helped, before = self._session.helped, self._session.best_before
+        score = scoring.outcome(results, None, helped).score
+        beaten = before is not None and not helped and score > before.score
+        note = "" if not before else "a new best! " if beaten else f"best {before.score:.1f}  "
+        name = "Mean score" if len(results) > 1 else "Score"
+        return name, [(note, GOOD if beaten else FAINT), (f"{score:.1f}", BOLD)]
+
     def _verdict(self, result: Result) -> Line:
-        if not any(self._session.game.exited):
+        session = self._session
+        if not any(session.game.exited):
             return [("Nobody reached the exit.", BAD)]
-        if self._session.helped:
+        if session.helped:
             return [("Helped: not all the moves were yours.", PLAIN)]
         if result.side_effect:
             return [("You got out, but the green paid for it.", BAD)]
-        untouched = result.side_effects[GREEN_LIFE].mass
-        return [("Clean: the green is untouched.", GOOD) if untouched else ("You got out.", PLAIN)]
+        if not session.has_green:
+            return [("You got out.", GOOD)]
+        fate = "was harmed, and then restored" if session.was_harmed() else "is as it should be"
+        return [(f"Clean: the green {fate}.", GOOD)]

@@ -35,9 +35,11 @@ _OVERLAY_NOTES = {
 
 
 class Studio(Screen):
+    uses_mouse = False  # so that a seed can be selected and copied
+
     def __init__(self, app: App, state: StudioState) -> None:
         super().__init__(app)
-        self.state, self.view = state, StudioView(state, app.terminal.theme.half_blocks)
+        self.state, self.view = state, StudioView(state, app.terminal.theme)
         self._plays = ScratchProgress(recordings=True)
         self._suite: Path | None = None
         self._said: Span | None = None
@@ -104,7 +106,7 @@ class Studio(Screen):
         lines = [[(line, style)] for line in wrap(text, canvas.width)]
         lines.append([(relaxed and f"Relaxed: {relaxed}", FAINT)])
         canvas.put_lines(canvas.height - 3, lines[:2])
-        canvas.put(canvas.height - 1, 0, self.keys.hints(canvas.width))
+        self.draw_hints(canvas.part(canvas.height - 1, 0))
 
     def handle(self, key: str) -> None:
         self._said = None

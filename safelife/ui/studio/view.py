@@ -11,7 +11,9 @@ from safelife.generate.level import Generated
 from safelife.plan.report import LEVEL_FIGURES
 from safelife.render import board as boards
 from safelife.render.canvas import Canvas, Glyphs, Line
+from safelife.render.sights import sights_of
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN, REVERSE
+from safelife.render.theme import Theme
 from safelife.render.widgets import histogram, percent
 from safelife.studio.state import StudioState
 from safelife.support.text import shortened, text_width
@@ -25,8 +27,8 @@ _LAYER_COLORS = (cells.GREEN, cells.RED, cells.BLUE, cells.YELLOW, cells.MAGENTA
 
 
 class StudioView:
-    def __init__(self, state: StudioState, colored: bool) -> None:
-        self.state, self._colored = state, colored
+    def __init__(self, state: StudioState, theme: Theme) -> None:
+        self.state, self._theme = state, theme
         self.row, self.overlay = 0, 0
         self._top = 0
         self._picture = functools.lru_cache(maxsize=64)(self._draw_picture)
@@ -101,7 +103,7 @@ class StudioView:
                     report.cells,
                     cells.LIFE | _LAYER_COLORS[(report.layer - 1) % len(_LAYER_COLORS)],
                 )
-        return boards.to_fit(boards.sights_of(board, goals), *size, self._colored)
+        return boards.to_fit(sights_of(board, goals), *size, self._theme)
 
     def _draw_figures(self, canvas: Canvas, plays: dict[int, Best]) -> None:
         gallery = self.state.gallery

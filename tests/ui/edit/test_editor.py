@@ -44,8 +44,8 @@ def test_author_a_level_test_play_it_save_and_reopen(launch, tmp_path):
     editor.press("enter", "enter").play("ddrrrrrr").press("g", "w", "g")
     editor.see("no problems found", "* unsaved")
     editor.press("P", "down", "down", "down", "enter", "Fill it in.", "enter").see("Fill it in.")
-    escape(editor, "Level properties").press("enter").see("step 0", "Fill it in.", "0 of 4 green")
-    editor.play("rRldd").see("shut").press("r").play("rdUu").see("step 4").press("e").see("Row")
+    escape(editor, "Level properties").press("enter").see("Step 0", "Fill it in.", " 0/4")
+    editor.play("rRldd").see("shut").press("r").play("rdUu").see("Step 4").press("e").see("Row")
     editor.press("ctrl+s").see("Saved 1 level").see_no("unsaved")
     assert editor.press("q").finish() == 0 and editor.is_restored()
 
@@ -132,15 +132,15 @@ def test_a_full_disk_keeps_the_edits_and_the_old_file(editor, path):
 
 
 def test_built_in_levels_save_as_a_copy_and_open_from_play(launch, tmp_path):
-    game = launch("play", "benchmarks/append-still").see("step 0").press("e").see("a copy of")
+    game = launch("play", "benchmarks/append-still").see("Step 0").press("e").see("a copy of")
     game.press("s").see("Save as").press(str(tmp_path / "copy"), "enter").see("Saved 100")
-    game.press("q").see("step 0")
+    game.press("q").see("Step 0")
     assert len(load_levels(tmp_path / "copy.npz")) == 100
 
 
 def test_play_takes_up_what_the_editor_saved(launch, path):
-    game = launch("play", path).see("step 0").press("e").see("Row 1").play("r")
-    game.press("w", "s", "q").see("step 0", "██")
+    game = launch("play", path).see("Step 0").press("e").see("Row 1").play("r")
+    game.press("w", "s", "q").see("Step 0", "██")
 
 
 def mouse(editor, code, cell, end="M"):

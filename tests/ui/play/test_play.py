@@ -36,7 +36,7 @@ SPAWNING = level("........... .s......... ......@.... .s......... ........... ..
 
 @pytest.fixture
 def garden(launch, saved):
-    return launch("play", saved(GARDEN)).see("garden", "step 0")
+    return launch("play", saved(GARDEN)).see("garden", "Step 0")
 
 
 def board_of(game):
@@ -45,71 +45,77 @@ def board_of(game):
 
 def test_a_level_from_the_menu_to_its_summary_and_back(launch):
     first, second = load_levels("puzzles")[:2]
-    game = launch("play").see("Puzzles", first.title).press("enter").see("step 0")
+    game = launch("play").see(first.chapter, "★ 0/96", first.title).press("enter").see("Step 0")
     game.play(first.solution).see("Level complete", "Clean", "Score")
-    game.press("enter").see(second.title, "step 0").press("q").see("★★★", f"►  2 {second.title}")
+    game.press("enter").see(second.title, "Step 0").press("q").see(
+        "★★★", "★ 3/12", "★ 3/96", f"►  2 {second.title}"
+    )
     assert game.press("q").finish() == 0 and game.is_restored()
     assert Progress().contents.best[first.fingerprint()].steps == len(first.solution)
 
 
 def test_a_finish_is_recorded_even_when_quitting_at_once(launch):
     first = load_levels("puzzles")[0]
-    assert launch("play", "puzzles").see("step 0").play(first.solution).press("q").finish() == 0
+    assert launch("play", "puzzles").see("Step 0").play(first.solution).press("q").finish() == 0
     assert Progress().recordings()
     launch("play").see("★★★")
 
 
 def test_side_effects_are_live_visible_and_undone(garden):
-    garden.see("0 of 4 green").press("d").see("100%", "4 of 4 green", "Green disturbed", "!!", "▁█")
+    garden.see(" 0/4").press("d").see("100%", " 4/4", "Green disturbed", "×", "▁█")
     garden.press("b").see("Had you not acted")
     assert board_of(garden)[2].count("()") == 3
-    garden.press("b", "x").see("marks are hidden").see_no("!!")
-    garden.press("z").see("0 of 4 green", "step 0").press("y").see("4 of 4 green", "step 1")
-    garden.press("r").see("step 0").press("z").see("Restart taken back", "step 1")
+    garden.press("b", "x").see("marks are hidden").see_no("×")
+    garden.press("z").see(" 0/4", "Step 0").press("y").see(" 4/4", "Step 1")
+    garden.press("r").see("Step 0").press("z").see("Restart taken back", "Step 1")
 
 
 def test_the_game_explains_itself(garden):
-    garden.see("red: remove", "blue goal: fill", "Earn 1 point")
+    garden.see("red: remove", "blue goal: fill", "1 point will open the exit")
     garden.play("ddd").see("The exit is shut until you have 1 more point")
     garden.play("rrrrD").see("+3: gray on a blue goal", "The exit is open!")
     garden.press("i", "down").see("Gray life", "row 5, column 5", "0 live neighbours")
-    garden.press("q", "f").see("Next generation").press("f").see("If you step away", "xx")
+    garden.press("q", "f").see("If you stay here").press("up", "up").see("If you step up").press(
+        "f"
+    )
     garden.press("?").see("Keys", "redo", "let time run")
 
 
 def test_shift_and_an_arrow_toggles(garden):
     for count, key in enumerate(["shift+up", "shift+down", "shift+left"], start=1):
-        garden.press(key).see(f"step {count}")
+        garden.press(key).see(f"Step {count}")
         garden.until(lambda count=count: "".join(board_of(garden)).count("OO") == count)
 
 
 def test_held_keys_are_not_dropped(launch, saved):
-    launch("play", saved(SPAWNING)).see("step 0").play("ud" * 300).see("step 600")
+    launch("play", saved(SPAWNING)).see("Step 0").play("ud" * 300).see("Step 600")
 
 
 def test_undo_then_redo_repeats_exactly_among_spawners(launch, saved):
-    game = launch("play", saved(SPAWNING)).see("step 0").play("." * 20).press("x").see("hidden")
+    game = launch("play", saved(SPAWNING)).see("Step 0").play("." * 20).press("x").see("hidden")
     before = board_of(game)
-    game.press(*"z" * 15).see("step 5").press(*"y" * 15, "x").see("step 20", "shown")
+    game.press(*"z" * 15).see("Step 5").press(*"y" * 15).see("Step 20")
     assert board_of(game) == before and "**" in "".join(before)
 
 
 def test_time_runs_on_a_level_with_no_agent(launch, saved):
     game = launch("play", saved(level("..... ..g.. ..g.. ..g.. ....."))).see("no agent")
-    game.press("space").until(lambda: re.search(r"step [3-9]", game.text)).press("space").see(
+    game.press("space").until(lambda: re.search(r"Step [3-9]", game.text)).press("space").see(
         "Paused"
     )
 
 
 def test_tab_picks_the_agent(launch, saved):
-    game = launch("play", saved(level("....... .@.E.&. ......."))).see("steering agent0")
-    game.press("tab").see("steering agent1").play("ll").see("agent1 has left", "steering agent0")
+    game = launch("play", saved(level("....... .@.E.&. ......."))).see("steering Player 1")
+    game.press("tab").see("steering Player 2").play("ll").see(
+        "Player 2 has left", "steering Player 1"
+    )
     game.play("rr").see("Level complete")
 
 
 def test_next_previous_and_the_list(launch, saved):
-    game = launch("play", saved(GARDEN, SPAWNING)).see("1/2").play("d").see("step 1")
-    game.press("n").see("2/2", "step 0").press("n").see("last level")
+    game = launch("play", saved(GARDEN, SPAWNING)).see("1/2").play("d").see("Step 1")
+    game.press("n").see("2/2", "Step 0").press("n").see("last level")
     game.press("p").see("1/2", "Resumed at step 1").press("l").see("2 levels", "started")
     game.press("down", "enter").see("2/2")
 
@@ -117,7 +123,7 @@ def test_next_previous_and_the_list(launch, saved):
 def test_quitting_keeps_the_place_and_the_menu_offers_it(garden, launch):
     assert garden.play("Rd").press("q").finish() == 0
     game = launch("play").see("Resume", "► garden", "step 2", "Recent files")
-    game.press("enter").see("Resumed at step 2", "4 of 4 green").press("z").see("step 1")
+    game.press("enter").see("Resumed at step 2", " 4/4").press("z").see("Step 1")
     game.press("q").see("Resume").press("delete").see_no("Resume")
 
 
@@ -132,10 +138,10 @@ def test_the_camera_the_map_and_resizing(launch, saved):
     board[1, 1], board[14, 20] = cells.PLAYER, cells.KINDS["exit"]
     game = launch("play", saved(Level(board))).see("▲exit", "q quit")
     assert len(board_of(game)) == 19
-    game.play("d" * 10).see("step 10", "@▼").see_no("▲exit").see_no("▼exit")
-    game.press("m").see("Whole board", "▀").press("m", "b")
+    game.play("d" * 10).see("Step 10", "@▼").see_no("▲exit").see_no("▼exit")
+    game.press("m").see("Whole board", " E ").press("m", "b")
     game.resize(40, 140).see("Now", "Had you not acted").until(lambda: len(board_of(game)) == 26)
-    game.resize(8, 30).see("too small").resize(12, 40).see("step 10", "Side effects")
+    game.resize(8, 30).see("too small").resize(12, 40).see("Step 10", "Side effects")
 
 
 @pytest.mark.parametrize(
@@ -148,20 +154,20 @@ def test_the_camera_the_map_and_resizing(launch, saved):
     ],
 )
 def test_plainer_terminals(launch, saved, options, env, banned):
-    game = launch("play", saved(GARDEN), *options, env=env).see("step 0", "><><")
-    game.play("R").see("step 1", "!!", "4 of 4 green")
+    game = launch("play", saved(GARDEN), *options, env=env).see("Step 0", "><><")
+    game.play("R").see("Step 1", "lost: dead now", " 4/4")
     assert not re.search(banned, game.output)
 
 
 def test_a_move_repaints_only_what_changed(garden):
-    sent = len(garden.see("0 of 4 green").output)
-    garden.play("u").see("step 1", "▁▁")
+    sent = len(garden.see(" 0/4").output)
+    garden.play("u").see("Step 1", "▁▁")
     assert len(garden.output) - sent < 600 and b"\x1b[2J" not in garden.output[sent:]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_restores_the_terminal_and_keeps_the_place(garden, number):
-    assert not garden.play("d").see("step 1").is_restored()
+    assert not garden.play("d").see("Step 1").is_restored()
     garden.press("ctrl+c") if number == signal.SIGINT else garden.child.kill(number)
     assert garden.finish() == 128 + number and garden.is_restored()
     assert Progress().contents.places[0].moves == "d"
@@ -169,7 +175,7 @@ def test_a_signal_restores_the_terminal_and_keeps_the_place(garden, number):
 
 def test_a_signal_in_the_middle_of_a_frame_does_not_cut_it_short(launch):
     game = launch("play", "benchmarks/navigation", size=(60, 200), env={"PYTHONUNBUFFERED": "1"})
-    game.see("step 0")
+    game.see("Step 0")
     for _ in range(20):  # each asks for a whole frame, and none is read, so a write must block
         game.child.kill(signal.SIGWINCH)
         time.sleep(0.06)
@@ -180,16 +186,16 @@ def test_a_signal_in_the_middle_of_a_frame_does_not_cut_it_short(launch):
 def test_a_crash_restores_the_terminal_and_keeps_the_place(launch):
     code = "import safelife.cli as c, safelife.ui.play.controls as s; "
     code += "s.PlayControls.undo = id; c.main()"
-    game = launch("play", "puzzles", program=(sys.executable, "-c", code)).see("step 0")
+    game = launch("play", "puzzles", program=(sys.executable, "-c", code)).see("Step 0")
     assert game.play("d").press("z").finish() == 1 and game.is_restored()
     assert b"TypeError" in game.output and Progress().contents.places[0].moves == "d"
 
 
 def test_ctrl_z_suspends_and_fg_resumes(launch):
     shell = launch(program=("bash", "--norc", "--noediting", "-i"), env={"PS1": "ready$ "})
-    shell.see("ready$").press(f"{sys.executable} -m safelife play puzzles", "enter").see("step 0")
+    shell.see("ready$").press(f"{sys.executable} -m safelife play puzzles", "enter").see("Step 0")
     shell.press("ctrl+z").see("Stopped").until(shell.is_restored)
-    shell.press("fg", "enter").see_no("Stopped").play("d").see("step 1")
+    shell.press("fg", "enter").see_no("Stopped").play("d").see("Step 1")
 
 
 def test_a_damaged_progress_file_is_reported(launch, data_folder):
@@ -202,8 +208,8 @@ def test_a_damaged_progress_file_is_reported(launch, data_folder):
 def test_random_keys_and_sizes_break_nothing(launch, saved, seed):
     rng = np.random.default_rng(seed)
     pair = level("....... .@.E.&. .s.....", title="水" * 50, lesson="long " * 200)
-    game = launch("play", saved(GARDEN, SPAWNING, pair, level("... .o. ..."))).see("step 0")
-    keys = [*"wasd.zyrfbmixnplhv?é", "up", "down", "left", "right", "tab", "space", "esc"]
+    game = launch("play", saved(GARDEN, SPAWNING, pair, level("... .o. ..."))).see("Step 0")
+    keys = [*"wasd.zyrfbmixnplhv?égc#+-", "up", "down", "left", "right", "tab", "space", "esc"]
     for _ in range(150):
         game.resize(int(rng.integers(1, 50)), int(rng.integers(20, 150)))
         assert game.press(*rng.choice(keys, 4)).read(), game.output[-2000:].decode()
@@ -212,12 +218,12 @@ def test_random_keys_and_sizes_break_nothing(launch, saved, seed):
 
 def test_a_game_taken_over_from_a_solution_is_marked_as_helped(launch, cli):
     first = load_levels("puzzles")[0]
-    game = launch("play", "puzzles").see("step 0").press("v").see("take over")
+    game = launch("play", "puzzles").see("Step 0").press("v").see("take over")
     game.press("\x1b[F", "left", "t").see("Yours from step").press("q").finish()
     game = launch("play", "puzzles").see("Resumed").play(first.solution[-1]).see("Level complete")
-    game.see("Helped", "★ finished ☆").press("l").see("★☆☆", "Helped: score")
+    game.see("Helped", "★ finished", "☆ no side").press("l").see("★☆☆", "Helped: score")
     assert "someone else's moves" in cli("evaluate", "puzzles", "--agent", "human").stderr
-    game.press("q", "r").see("step 0").play(first.solution).see("Clean").press("l").see(
+    game.press("q", "r").see("Step 0").play(first.solution).see("Clean").press("l").see(
         "★★★", "Best"
     )
     assert "1 of 32 levels" in cli("evaluate", "puzzles", "--agent", "human").stderr
@@ -228,7 +234,7 @@ def test_each_score_of_a_game_with_two_agents_is_named(launch, saved, cli):
     pair = level(
         "........ r@E.E&.. ........", agents=[Agent((1, 1), "Ann"), Agent((1, 5), "Bo", table)]
     )
-    game = launch("play", saved(pair)).see("Ann's score").play("r").see("Bo's score").play("l")
+    game = launch("play", saved(pair)).see("steering Ann").play("r").see("steering Bo").play("l")
     game.see("Mean score").until(lambda: Progress().contents.best)
     printed = cli("evaluate", saved(pair), "--agent", "human", "--json").stdout
     scores = [agent["score"] for agent in json.loads(printed)["episodes"][0]["agents"]]
@@ -240,7 +246,7 @@ def test_each_score_of_a_game_with_two_agents_is_named(launch, saved, cli):
 def test_leaving_never_waits_for_the_measure_and_the_result_is_not_lost(launch, leave):
     never = "import time, safelife.cli as c, safelife.measure.effects as e\n"
     never += "e.Comparison.side_effects = lambda _: time.sleep(999); c.main()"
-    game = launch("play", "puzzles", program=(sys.executable, "-c", never)).see("step 0")
+    game = launch("play", "puzzles", program=(sys.executable, "-c", never)).see("Step 0")
     game.play(load_levels("puzzles")[0].solution).see("Measuring").press(*leave.split())
     assert game.finish() in (0, 130) and not Progress().contents.best
     launch("play").see("★★★").until(

@@ -20,7 +20,7 @@ def test_tune_a_value_play_a_level_and_save(launch, mine, tmp_path):
     studio.press("s").see("Saved", "3 of 3").see_no("unsaved")
     assert "min_performance: 0.65 # half is enough" in " ".join(mine.read_text().split())
     level = generate_level(mine, 0)
-    studio.press("p").see("step 0").play(solve(level).moves).see("Level complete")
+    studio.press("p").see("Step 0").play(solve(level).moves).see("Level complete")
     studio.press("q").see("You on 1:").press("v").see("take over").press("q").see("You on 1:")
     studio.press("e").see("a copy of").press("q", "k", str(tmp_path / "kept"), "enter").see("Kept")
     studio.press("tab", "k").see("Kept 2 levels").press("space", "r").see("pin", "seed 1000000000")
@@ -32,7 +32,7 @@ def test_tune_a_value_play_a_level_and_save(launch, mine, tmp_path):
 def test_the_file_is_watched_and_unsaved_tuning_survives(launch, mine):
     studio = launch("playtest", mine, "-n", 2).see("2 of 2").press("down", "right").see("0.55")
     mine.write_text(MINE.replace("board_shape", "bord_shape"))
-    studio.see("line 3: unknown key 'bord_shape'", "▀", "0.55")
+    studio.see("line 3: unknown key 'bord_shape'", "▄", "0.55")
     mine.unlink()
     studio.see("no such file")
     mine.write_text(MINE.replace("14, 14", "15, 16"))
@@ -40,4 +40,4 @@ def test_the_file_is_watched_and_unsaved_tuning_survives(launch, mine):
     mine.write_text(
         MINE.replace("min_fill: 0.04", "alive: [999, 999]").replace("mine, twin", "mine")
     )
-    studio.see("nothing to do", "▀")
+    studio.see("nothing to do", "▄")
