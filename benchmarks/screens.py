@@ -20,7 +20,7 @@ import safelife
 
 COMMAND = str(Path(sys.executable).with_name("safelife"))
 MOVE_KEYS = (b".", b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D", b"w", b"d", b"s", b"a")
-SMALL, LARGE = (24, 80), (40, 100)
+SMALL, LARGE, HUGE = (24, 80), (40, 100), (55, 200)
 KEY_REPEAT_SECONDS = 1 / 30
 _MODE_SWITCH = re.compile(rb"\x1b\[\?\d+[hl]")
 # Run from a small process of its own, as a child's peak memory starts at its parent's.
@@ -34,10 +34,13 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 
 
 @contextlib.contextmanager
-def running(arguments: list[str], size: tuple[int, int]) -> Iterator[pexpect.spawn]:
+def running(
+    arguments: list[str], size: tuple[int, int], colors: str = ""
+) -> Iterator[pexpect.spawn]:
     """The program, once it has drawn its first frame."""
     with tempfile.TemporaryDirectory() as data:
         env = {**os.environ, "XDG_DATA_HOME": data, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+        env["COLORTERM"] = colors
         child = pexpect.spawn(COMMAND, arguments, dimensions=size, env=env, timeout=120)
         child.delayafterread = None
         try:
@@ -77,9 +80,10 @@ def key_costs(
     keys: list[bytes],
     pause: float = KEY_REPEAT_SECONDS,
     lead: bytes = b"",
+    colors: str = "",
 ) -> tuple[float, float]:
     """The median time from a key to its frame, and the mean bytes that a key causes."""
-    with running(arguments, size) as child:
+    with running(arguments, size, colors) as child:
         os.write(child.child_fd, lead)
         drain(child, 3)
         times, sent = [], 0
@@ -107,6 +111,11 @@ def play(folder: Path) -> w.Figures:
         figures[f"Key to repaint: {suite}"] = (seconds, "s")
         figures[f"Key to repaint: {suite}, scrolling"] = (key_costs(arguments, SMALL, keys)[0], "s")
         figures[f"Sent per move: {suite}"] = (sent, "bytes")
+        for tile, zoom_in in (("4x2", b""), ("6x3, scrolling", b"+"), ("16x8, scrolling", b"++++")):
+            seconds, sent = key_costs(arguments, HUGE, keys, lead=zoom_in, colors="truecolor")
+            figures[f"Key to repaint: {suite}, tiles of {tile}"] = (seconds, "s")
+            if not zoom_in:
+                figures[f"Sent per move: {suite}, tiles of {tile}"] = (sent, "bytes")
     return figures
 
 

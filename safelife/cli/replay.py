@@ -72,7 +72,7 @@ def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
     """A long game skips steps evenly."""
     from safelife.measure.effects import GREEN_LIFE
     from safelife.play.meter import Meter
-    from safelife.render.sights import sights_of
+    from safelife.render.sights import held_by_agents, sights_of
     from safelife.render.widgets import percent
 
     last, meter = len(timeline.turns), Meter()
@@ -84,4 +84,4 @@ def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
         caption = (
             f"step {step}    points {'/'.join(map(str, game.points)) or 0}    side effects {harm}"
         )
-        yield sights_of(game.board, game.goals, reading.marks), caption
+        yield sights_of(game.board, game.goals, reading.marks) | held_by_agents(game.board), caption

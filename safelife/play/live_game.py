@@ -31,6 +31,11 @@ class LiveGame:
         effects = self.meter.reading.effects if self.meter.reading else None
         return self._began_green or GREEN_LIFE in (effects or ())
 
+    @property
+    def exit_is_lit(self) -> bool:
+        """By the rules it shuts behind the last agent, which would look like a loss."""
+        return self.game.exit_is_open or (self.game.over and any(self.game.exited))
+
     def start(self) -> None:
         """Needs the kernels, which the first frame does not wait for."""
         self.started = True

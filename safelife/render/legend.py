@@ -38,9 +38,9 @@ class Entry(NamedTuple):
         return _ORDER[self.order[0]] == "mark"
 
     @property
-    def is_flat(self) -> bool:
-        """Whether it is one colour, which needs no tile to show it."""
-        return _ORDER[self.order[0]] in ("held", "gap")
+    def obviousness(self) -> int:
+        """What needs explaining least is the first to give way."""
+        return {"gap": 3, "wall": 2, "held": 1, "mark": -1}.get(_ORDER[self.order[0]], 0)
 
     def line(self, theme: Theme, lettered: bool = False) -> Line:
         """`lettered` is for the compact view without colour, which has one letter to a thing."""
@@ -128,7 +128,7 @@ def _entries(packed: int, level: Level, who: int) -> list[Entry]:
 def _label(cell: int, level: Level, agent: Agent | None) -> str:
     kind, color, name = cells.nearest_kind(cell), cells.color_of(cell), name_of(cell)
     if kind == "exit":
-        return "exit"
+        return "exit: open" if color else "exit: shut"
     if not kind.endswith("life"):
         hint = TABLE[kind].hint
         return f"{name}: {hint}" if hint and len(name + hint) < 19 else name

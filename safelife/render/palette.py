@@ -33,9 +33,9 @@ class Ink(Enum):
     SELECTION = ("565a8c", 60, 5)
     DOT = ("444a58", 238, 8)
     # Things, each with a light and a dark
-    STONE = ("363c4d", 237, 8)
-    STONE_LIGHT = ("3f4659", 238, 8)
-    STONE_DARK = ("2a2f3e", 236, 0)
+    STONE = ("424960", 238, 8)
+    STONE_LIGHT = ("4d556e", 239, 8)
+    STONE_DARK = ("343a4c", 237, 0)
     WOOD = ("6f5133", 94, 3)
     WOOD_LIGHT = ("806040", 137, 3)
     WOOD_DARK = ("453320", 235, 0)

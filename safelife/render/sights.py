@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from safelife.core import cells
 from safelife.core.cells import Grid
+from safelife.core.neighbors import around_table, near
 from safelife.kinds import TABLE
 from safelife.render.palette import CELL_TONES, Ink, Tones
 
@@ -88,3 +89,8 @@ def sights_of(board: Grid, goals: Grid, marks: Marks | None = None) -> Sights:
 def distinct(sights: Sights) -> list[int]:
     ordered = np.sort(sights, axis=None)
     return [int(ordered[0]), *ordered[1:][ordered[1:] != ordered[:-1]].tolist()]
+
+
+def held_by_agents(board: Grid) -> Sights:
+    held = near(np.flatnonzero(board & cells.AGENT), 1, around_table(*board.shape))
+    return held.reshape(board.shape) * np.uint32(HELD)

@@ -71,6 +71,7 @@ def _layers(sight: Sight, dotted: bool) -> list[tuple[str, Tones]]:
         own = f"{cells.COLORS[cells.color_of(sight.cell)]}-life"
         layers.append((own if own in sprites() else "life", tones))
         layers += [("hard", tones)] if kind == "hard-life" else []
+        layers += [("crumbling", flat(sight.ground))] if sight.flags & sights.DYING else []
     elif kind != "empty":
         is_open = kind == "exit" and cells.color_of(sight.cell)
         layers.append(("open-exit" if is_open else kind, tones))

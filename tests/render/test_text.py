@@ -32,7 +32,7 @@ def test_a_level_as_text():
         │@▲[]▒▒/\\ ·ex│
         ╰────────────╯
         @► you                    >< red: remove            () green: protect
-        [] blue goal: fill        ex exit                   ▒▒ crate: push/pull
+        [] blue goal: fill        ex exit: shut             ▒▒ crate: push/pull
         /\\ green tree             ░░ wall
         """
     assert level_sheet(start, PLAIN).text() == textwrap.dedent(expected)

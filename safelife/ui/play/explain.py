@@ -125,7 +125,7 @@ def damage(before: float | None, now: float | None, harm: Harm) -> list[Span]:
         return []
     if now < before:
         return [("That helped the green." if now else "The green is restored.", GOOD)]
-    return [(f"Green disturbed: {harm_text(harm) or 'it has shifted'}.", BAD)]
+    return [(f"Green harmed: {harm_text(harm) or 'it has shifted'}.", BAD)]
 
 
 def bystanders(level: Level, effects: SideEffects) -> list[str]:

@@ -14,6 +14,8 @@ from safelife.ui.play.explain import describe_cell
 from safelife.ui.play.view import PlayView
 from safelife.ui.screen import Screen
 
+_TEXT_ROWS = 13  # enough for most cells, so that the legend below seldom moves
+
 
 class Inspector(Screen):
     takes_fast_text = True
@@ -42,6 +44,9 @@ class Inspector(Screen):
             panel.put(1, 0, where, FAINT)
             lines = [line for text in paragraphs for line in ("", *wrap(text, panel.width))]
             panel.put_lines(2, lines if len(lines) <= panel.height - 2 else filter(None, lines))
+            view.panel.draw_legend(
+                panel.part(max(len(lines) + 3, _TEXT_ROWS), 0), layout.geometry.zoom > 1
+            )
             layout.message.put(0, 0, "Time stands still. Enter walks to the cursor.")
         else:
             layout.message.put(0, 0, f"{name}. {' '.join(paragraphs[1:] or paragraphs)}")

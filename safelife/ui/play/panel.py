@@ -37,6 +37,9 @@ class Panel:
         self._tasks = functools.cache(functools.partial(explain.tasks, live.level))
 
     def note_sights(self, on_show: set[int]) -> None:
+        game = self._live.game
+        if game.has_exit:  # which may be out of sight
+            on_show.add(cells.KINDS["exit"] | cells.RED * self._live.exit_is_lit)
         self._on_show = frozenset([sight & _TELLING for sight in on_show])
         if not self._on_show <= self._seen:
             self._seen |= self._on_show
@@ -51,8 +54,11 @@ class Panel:
         rows = rows[: canvas.height]
         for top, row in enumerate(rows):
             canvas.cells[top] = _row_glyphs(row, canvas.width)
-        size = (canvas.height - len(rows), canvas.width)
-        canvas.cells[len(rows) :] = _legend_block(self.legend(), self._theme, large, lettered, size)
+        self.draw_legend(canvas.part(len(rows), 0), large, lettered)
+
+    def draw_legend(self, canvas: Canvas, large: bool, lettered: bool = False) -> None:
+        size = canvas.height, canvas.width
+        canvas.cells[:] = _legend_block(self.legend(), self._theme, large, lettered, size)
 
     def draw_status(self, canvas: Canvas) -> None:
         """The gist, on one line."""
@@ -102,7 +108,7 @@ class Panel:
             more = "or earn more first" if points < available else "it is open"
             rows = [_row("Go to the exit", GOOD), _row(more, FAINT)]
             rows = (
-                [_row("Out safely" if game.exited[who] else "Out of the game", BOLD)]
+                [_row("You have left" if game.exited[who] else "Out of the game", BOLD)]
                 if game.over
                 else rows
             )
@@ -138,10 +144,10 @@ class Panel:
     def _exact_rows(self) -> list[Row]:
         live, results = self._live, self._live.results()
         if not results or live.meter.lagging:
-            return [_row("Exact figures", ACCENT), _row("not measured yet", FAINT), _BLANK]
+            return [_row("Figures", ACCENT), _row("not measured yet", FAINT), _BLANK]
         result = results[live.who]
-        whose = agent_name(live.level, live.who) if len(results) > 1 else "Exact figures"
-        rows = [_row(whose, ACCENT)]
+        whose = agent_name(live.level, live.who) if len(results) > 1 else "Figures"
+        rows = [_row(whose, ACCENT, ("# closes", FAINT))]
         rows += [_row(f.label, PLAIN, (result.text(name), BOLD)) for name, f in FIGURES.items()]
         for kind, effect in result.side_effects.items():
             if effect.distance:
@@ -163,8 +169,10 @@ class Panel:
 
 @functools.lru_cache(maxsize=4)
 def _history_row(figures: tuple[float | None, ...], width: int) -> Row:
+    label = ("history ", FAINT)
+    width -= len(label[0])
     past = sparkline(figures[-width:], _SPARKLINE_TOP)
-    return (*past, ("▁" * (width - len(past)), DIM)), ()
+    return (label, *past, ("▁" * (width - len(past)), DIM)), ()
 
 
 @functools.lru_cache(maxsize=256)
@@ -176,37 +184,36 @@ def _row_glyphs(row: Row, width: int) -> Glyphs:
 
 @functools.lru_cache(maxsize=64)
 def _legend(seen: frozenset[int], now: frozenset[int], level: Level, who: int) -> tuple[Entry, ...]:
-    in_sight = {entry.label: entry for entry in legend(now, level, who)}
-    things = (in_sight.get(entry.label, entry) for entry in _things(seen, level, who))
-    return (*things, *(entry for entry in in_sight.values() if entry.is_mark))
+    in_sight = legend(now, level, who)
+    things = {entry.label: entry for entry in (*_things(seen, level, who), *in_sight)}
+    return tuple(sorted(things.values(), key=lambda entry: (entry.is_mark, entry.order)))
 
 
 @functools.lru_cache(maxsize=4)
 def _things(sights: frozenset[int], level: Level, who: int) -> list[Entry]:
-    return [entry for entry in legend(sights, level, who) if not entry.is_mark]
+    lasting = (sight for sight in sights if sight & (cells.EXIT | cells.AGENT) != cells.EXIT)
+    return [entry for entry in legend(lasting, level, who) if not entry.is_mark]
 
 
 @functools.lru_cache(maxsize=32)
 def _legend_block(
     entries: tuple[Entry, ...], theme: Theme, large: bool, lettered: bool, size: tuple[int, int]
 ) -> Glyphs:
-    """Where there is no room for all, scenery gives way to marks."""
-    canvas, marks = Canvas.blank(*size), [entry for entry in entries if entry.is_mark]
-    things = [entry for entry in entries if not entry.is_mark]
-    if len(entries) > canvas.height:
-        entries = (*things[: max(0, canvas.height - len(marks) - 1)], *marks)
-        canvas.put(len(entries), 0, "?  more in help", FAINT)
-    # Rows to spare go to showing tiles, the marks first, and then to gaps between them.
-    spare = (canvas.height - len(entries)) * large * (len(entries) == len(things) + len(marks))
-    top, gap = 0, large and 3 * (len(things) + max(len(marks), 2)) <= canvas.height
-    wanting = [entry for entry in (*things[:1], *marks, *things[1:]) if gap or not entry.is_flat]
-    for entry in entries:
-        if entry in wanting[:spare]:
-            canvas.part(top, 0).paste(cell_glyphs(entry.sight, 2, theme))
-            canvas.part(top, 5, 2).put_lines(0, wrap(entry.label, canvas.width - 5))
-            top += 2 + gap
-        else:
-            indent = 2 * (large and len(entry.label) + 5 <= canvas.width)
-            canvas.put(top, indent, entry.line(theme, lettered))
-            top += 1
+    """In tiles if all that needs explaining fits."""
+
+    def kept(room: int) -> list[Entry]:
+        wanted = sorted(entries, key=lambda entry: entry.obviousness)[: max(0, room)]
+        return [entry for entry in entries if entry in wanted]
+
+    canvas, things = Canvas.blank(*size), sum(not entry.is_mark for entry in entries)
+    if large and 2 * sum(entry.obviousness <= 0 for entry in entries) <= canvas.height:
+        # Room is kept for two marks, so that the spacing seldom changes.
+        step = 3 if 3 * max(len(entries), things + 2) <= canvas.height else 2
+        for i, entry in enumerate(kept(canvas.height // step)):
+            canvas.part(i * step, 0).paste(cell_glyphs(entry.sight, 2, theme))
+            canvas.part(i * step, 5, 2).put_lines(0, wrap(entry.label, canvas.width - 5))
+        return canvas.cells
+    shown = kept(canvas.height - (len(entries) > canvas.height))
+    canvas.put_lines(0, (entry.line(theme, lettered) for entry in shown))
+    canvas.put(len(shown), 0, "?  more in help" if len(shown) < len(entries) else "", FAINT)
     return canvas.cells

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from safelife.core.cells import DIRECTIONS
 from safelife.core.moves import MOVE, TOGGLE, WAIT
+from safelife.core.torus import OFFSETS
 from safelife.game.game import Game
 from safelife.game.timeline import acted
 from safelife.measure.effects import GREEN_LIFE
@@ -20,6 +23,7 @@ from safelife.ui.screen import Screen
 
 # Long enough for most disturbances to settle, and a whole number of laps for most oscillators.
 GENERATIONS = 24
+_SIDES = ("above", "on your right", "below", "on your left")
 _KEYS = MOVE_KEYS | TOGGLE_KEYS | {".": WAIT}
 
 
@@ -32,7 +36,7 @@ class Preview(Screen):
         self._measure: Newest[Game, Reading] = Newest(lambda game, _: meter.measure(0, game))
         self._try(WAIT)
         self.keys = KeyTable(
-            bind_each("arrows", "try a step; wasd and . work too", self._try, _KEYS, "try a step"),
+            bind_each("arrows/wasd", "try a step; . tries waiting", self._try, _KEYS, "try a step"),
             bind("enter", "take that step", self._take, "take it"),
             view.window.zoom_keys(),
             *common_keys(self, "back to the game", back="f q esc"),
@@ -64,10 +68,14 @@ class Preview(Screen):
         self._act(self._action)
 
     def _deed(self) -> str:
-        way = DIRECTIONS[(self._action - MOVE) % 4]
-        if self._action == WAIT:
+        live, direction = self._view.live, (self._action - MOVE) % 4
+        if self._action == WAIT or not live.level.agents:
             return "stay here"
-        return f"{'make or remove' if self._action >= TOGGLE else 'step'} {way}, and wait"
+        if self._action < TOGGLE:
+            return f"step {DIRECTIONS[direction]} and wait"
+        ahead = np.add(live.game.positions[live.who], OFFSETS[direction]) % live.game.board.shape
+        verb = "take the cell" if live.game.board[tuple(ahead)] else "make a cell"
+        return f"{verb} {_SIDES[direction]} and wait"
 
     def _outcome(self) -> list[Span]:
         live, reading = self._view.live, self._measure.ask(self._after)

@@ -44,8 +44,8 @@ class Play(Screen):
         controls.start_if_ready()
         was_running, controls.running_since, controls.awaited = controls.running_since, None, None
         view.ripple, view.trail = None, []
-        if key == "esc" and (view.comparing or view.whole_board):
-            view.comparing = view.whole_board = False
+        if key in ("esc", "q") and (view.comparing or view.whole_board or view.panel.exact):
+            view.comparing = view.whole_board = view.panel.exact = False
             controls.say("")
         elif was_running and key in ("space", "esc"):
             controls.say("Paused.")

@@ -45,7 +45,7 @@ class PlayView:
             toggle("b", "the world had you not acted", self, "comparing", "compare"),
             toggle("#", "the benchmark's exact figures", self.panel, "exact", "figures"),
             toggle("m", "map: the whole board, small", self, "whole_board", "map"),
-            toggle("x", "hide or show the marks", self, "marking"),
+            toggle("x", "hide or show the marks of harm, births and deaths", self, "marking"),
         ]
 
     def celebrate(self, won: bool) -> None:
@@ -116,6 +116,8 @@ class PlayView:
         sights = sights_of(
             shown, camera.window(game.goals), damage if damage is None else camera.window(damage)
         )
+        if game.over and live.exit_is_lit:
+            sights[cells.exit_mask(camera.window(game.board))] |= cells.RED
         if self.counting:
             scene.add_counts(sights, camera, game.board)
         state = future or game

@@ -46,6 +46,7 @@ def test_nothing_mentions_green_where_there_is_none(launch, saved):
 def test_the_exact_figures_are_one_key_away(launch, saved):
     game = launch("play", saved(BLOCK)).see("Step 0").play("R").see("25%").press("#")
     game.see("0.250", "score", "-25.0", "life-green", "1.000 of 4.0")
+    game.press("q").see("Green harmed ").press("f", "w").see("make a cell above")
 
 
 def test_a_preview_takes_a_direction(launch):

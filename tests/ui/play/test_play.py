@@ -62,7 +62,7 @@ def test_a_finish_is_recorded_even_when_quitting_at_once(launch):
 
 
 def test_side_effects_are_live_visible_and_undone(garden):
-    garden.see(" 0/4").press("d").see("100%", " 4/4", "Green disturbed", "×", "▁█")
+    garden.see(" 0/4").press("d").see("100%", " 4/4", "Green harmed: ", "×", "▁█")
     garden.press("b").see("Had you not acted")
     assert board_of(garden)[2].count("()") == 3
     garden.press("b", "x").see("marks are hidden").see_no("×")
