@@ -143,12 +143,8 @@ def studio(folder: Path) -> w.Figures:
             start = last = time.perf_counter()
             os.write(child.child_fd, key)
             while select.select([child], [], [], 1)[0]:
-                # Only the levels are drawn in half blocks; the figures come later.
-                last = (
-                    time.perf_counter()
-                    if "▄".encode() in os.read(child.child_fd, 1 << 20)
-                    else last
-                )
+                # Only the levels have a coloured ground; the figures come later.
+                last = time.perf_counter() if b"48;5;" in os.read(child.child_fd, 1 << 20) else last
             times.append(last - start)
     figures = {"Redraw the studio's gallery": (statistics.median(times), "s")}
     for count, workers in ((40, 1), (40, 2), (400, 2)):

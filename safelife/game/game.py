@@ -74,6 +74,7 @@ class Game:
         # Interpreted, so that a game can be shown before Numba has loaded.
         update_exits(self._cells, self._agents, self._exits)
         self.start_board = self.board.copy()
+        self._columns: list[tuple[int, ...]] = []  # of `_agents`, once they have been asked for
 
     @property
     def board(self) -> Grid:
@@ -97,15 +98,15 @@ class Game:
     @property
     def positions(self) -> tuple[Position, ...]:
         """(row, column), or the last one for an agent who is no longer on the board."""
-        return tuple(divmod(place, self._shape[1]) for place in self._column(fields.PLACE))
+        return tuple([divmod(place, self._shape[1]) for place in self._column(fields.PLACE)])
 
     @property
     def playing(self) -> tuple[bool, ...]:
-        return tuple(status == fields.PLAYING for status in self._column(fields.STATUS))
+        return tuple([status == fields.PLAYING for status in self._column(fields.STATUS)])
 
     @property
     def exited(self) -> tuple[bool, ...]:
-        return tuple(status == fields.EXITED for status in self._column(fields.STATUS))
+        return tuple([status == fields.EXITED for status in self._column(fields.STATUS)])
 
     @property
     def has_exit(self) -> bool:
@@ -114,7 +115,7 @@ class Game:
     @property
     def exit_is_open(self) -> bool:
         """To anyone, as the board shows it."""
-        return bool((self._cells[self._exits] & COLOR_MASK).any())
+        return self.has_exit and bool(self._cells.item(self._exits.item(0)) & COLOR_MASK)
 
     @property
     def over(self) -> bool:
@@ -138,7 +139,7 @@ class Game:
             self.steps,
             not self.level.classic,
         )
-        self.steps += 1
+        self.steps, self._columns = self.steps + 1, []
 
     def side_effects(self) -> SideEffects:
         """The paper's measure at this step: for each kind of cell, its `distance` and `mass`."""
@@ -182,7 +183,7 @@ class Game:
         """This game, as the step kernel has carried it on in someone else's buffers."""
         later = self.copy()
         later._cells[:], later._goals[:], later._agents[:] = cells, goals, agents
-        later.steps = steps
+        later.steps, later._columns = steps, []
         return later
 
     def showing(self, frame: Level, steps: int) -> "Game":
@@ -198,7 +199,8 @@ class Game:
         return later
 
     def _column(self, field: int) -> tuple[int, ...]:
-        return tuple(self._agents[:, field].tolist())
+        self._columns = self._columns or list(map(tuple, self._agents.T.tolist()))
+        return self._columns[field]
 
     def _checked(self, actions: Actions) -> NDArray[np.int64]:
         count = len(self._agents)

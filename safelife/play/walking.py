@@ -12,6 +12,7 @@ from safelife.core.moves import MOVE, WAIT
 from safelife.core.torus import OFFSETS, Position, shortest_offset
 from safelife.game.game import Game
 from safelife.game.timeline import acted
+from safelife.support.errors import LimitError
 from safelife.support.newest import Wanted
 
 _CELLS_TRIED = 10**8
@@ -30,6 +31,13 @@ def find_walk(start: Game, who: int, target: Position, wanted: Wanted = lambda: 
     On the way nothing is pushed, pulled or disturbed, apart from life in the colour of the agent or
     of a spawner. At the end the agent has lost no points, and the side effects are no worse.
     """
+    try:
+        return _search(start, who, target, wanted)
+    except LimitError:
+        return Walk(problem="This board is too large to check a walk on.")
+
+
+def _search(start: Game, who: int, target: Position, wanted: Wanted) -> Walk:
     shape, here = start.board.shape, start.positions[who]
     leaving = cells.exit_mask(start.board)[target] and start.board[here] & cells.EXIT
     near_enough = int(start.board[target] != 0 and not leaving)

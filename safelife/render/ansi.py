@@ -49,21 +49,23 @@ class Encoder:
 
     def changes(self, before: Glyphs, after: Glyphs) -> str:
         """What turns one screen into the other. Starts and ends in the plain style."""
-        changed = before != after
-        rows = changed.any(1)
-        # A head is negative as a 32-bit number, and a tail is 0.
-        scattered = np.concatenate([before[rows], after[rows]]).astype(np.int32).min(initial=1) > 0
+        places = (before != after).reshape(-1).nonzero()[0]
+        entries = after.take(places)
+        # As a 32-bit number, the head of a double-width character is negative, and its tail is 0.
+        scattered = (
+            np.concatenate((entries, before.take(places))).astype(np.int32).min(initial=1) > 0
+        )
         if not scattered:
-            # A double-width character is written whole, whichever half of it changed.
+            # It is written whole, whichever half of it changed.
             after = without_broken_characters(after)
             changed = without_broken_characters(before) != after
             tails = after[:, 1:] & CODE_MASK == WIDE_TAIL
             changed[:, :-1] |= changed[:, 1:] & tails
             changed[:, 1:] |= changed[:, :-1] & tails
-        places = changed.reshape(-1).nonzero()[0]
+            places = changed.reshape(-1).nonzero()[0]
+            entries = after.take(places)
         if not places.size:
             return ""
-        entries = after.take(places)
         if scattered and places.size < after.size * _SCATTERED_SHARE:
             # Each needs the cursor moved anyway, and going style by style saves the switches.
             order = (entries >> STYLE_SHIFT).argsort(kind="stable")
@@ -71,7 +73,7 @@ class Encoder:
         places += places // after.shape[1] * ((1 << _ROW_BITS) - after.shape[1])
         keys = np.empty((places.size, 2), np.int64)
         keys[:, 0], keys[:, 1] = -1 - places, _keys(entries)
-        wanted = np.ones(keys.shape, bool)
+        wanted = np.full(keys.shape, True)
         wanted[1:, 0] = places[1:] - places[:-1] != 1
         return self._write(keys[wanted])
 

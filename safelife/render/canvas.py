@@ -71,18 +71,18 @@ class Canvas:
 
     @classmethod
     def blank(cls, height: int, width: int) -> "Canvas":
-        return cls(np.full((height, width), BLANK, np.uint64))
+        cells = np.empty((height, width), np.uint64)
+        cells.fill(BLANK)
+        return cls(cells)
 
     def part(
         self, top: int, left: int, height: int | None = None, width: int | None = None
     ) -> "Canvas":
         """A window onto this canvas, by default as far as its edges."""
-        rest = self.cells[max(0, top) :, max(0, left) :]
-        return Canvas(
-            rest[: _at_least_0(height), : _at_least_0(width)],
-            self._top + max(0, top),
-            self._left + max(0, left),
-        )
+        top, left = top if top > 0 else 0, left if left > 0 else 0
+        bottom = None if height is None else top + (height if height > 0 else 0)
+        right = None if width is None else left + (width if width > 0 else 0)
+        return Canvas(self.cells[top:bottom, left:right], self._top + top, self._left + left)
 
     def centered(self, height: int, width: int) -> "Canvas":
         return self.part((self.height - height) // 2, (self.width - width) // 2, height, width)
@@ -122,13 +122,7 @@ class Canvas:
     def frame(self, title: str = "", style: Style = FAINT, edges: str = "─│") -> "Canvas":
         """Clear, draw a border, and return the inside."""
         if self.height >= 2 and self.width >= 2:
-            self.clear()
-            self.cells[:, 0] = self.cells[:, -1] = glyphs(edges[1], style)[0]
-            self.put(0, 0, f"╭{edges[0] * (self.width - 2)}╮", style)
-            self.put(self.height - 1, 0, f"╰{edges[0] * (self.width - 2)}╯", style)
-            if title:
-                top = self.part(0, 1, 1, self.width - 2)
-                top.put(0, text_width(title) + 3 < top.width, f" {title} ", style)
+            self.cells[:] = _frame(self.height, self.width, title, style, edges)
         return self.part(1, 1, self.height - 2, self.width - 2)
 
     def clear(self) -> None:
@@ -148,5 +142,13 @@ class Canvas:
         return "\n".join("".join(map(chr, filter(None, row))).rstrip() for row in rows)
 
 
-def _at_least_0(size: int | None) -> int | None:
-    return None if size is None else max(0, size)
+@functools.lru_cache(maxsize=32)
+def _frame(height: int, width: int, title: str, style: Style, edges: str) -> Glyphs:
+    canvas = Canvas.blank(height, width)
+    canvas.cells[:, 0] = canvas.cells[:, -1] = glyphs(edges[1], style)[0]
+    canvas.put(0, 0, f"╭{edges[0] * (width - 2)}╮", style)
+    canvas.put(height - 1, 0, f"╰{edges[0] * (width - 2)}╯", style)
+    if title:
+        top = canvas.part(0, 1, 1, width - 2)
+        top.put(0, text_width(title) + 3 < top.width, f" {title} ", style)
+    return canvas.cells

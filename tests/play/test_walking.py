@@ -63,3 +63,9 @@ def test_no_walk_on_a_generated_level_has_a_side_effect(suite):
         assert effects <= {"life-yellow"} and game.points[0] >= 0
         walks += bool(found.actions)
     assert walks >= 3
+
+
+def test_past_the_measures_limit_there_is_a_reason_and_no_walk(monkeypatch):
+    monkeypatch.setattr("safelife.measure.transport.MAX_DIFFERING_CELLS", 0)
+    found = find_walk(played(load_levels("puzzles")[4], "rrrDrDLr"), 0, (8, 2))
+    assert "too large" in found.problem and not found.actions

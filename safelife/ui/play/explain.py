@@ -95,12 +95,12 @@ def last_step(before: Game, after: Game, who: int, action: int) -> list[Span]:
     """Why the points changed, or why the action did nothing."""
     if not after.level.agents:
         return []
-    name = agent_name(after.level, who)
     spans = [(reason, PLAIN)] if (reason := _refusal(before, after, who, action)) else []
     # A toggle is explained even when its gain and a loss cancel.
     if action >= TOGGLE or before.points[who] != after.points[who]:
         spans += _point_changes(before, after, who)
     if before.playing[who] and not after.playing[who] and not after.over:
+        name = agent_name(after.level, who)
         spans.append(
             (f"{name} {'has left' if after.exited[who] else 'is out of the game'}.", PLAIN)
         )

@@ -10,7 +10,16 @@ from safelife.play.live_game import LiveGame
 from safelife.render.board import cell_glyphs
 from safelife.render.canvas import Canvas, Glyphs, Span, wrap
 from safelife.render.legend import Entry, agent_name, legend
-from safelife.render.sights import ODD, distinct, sights_of
+from safelife.render.sights import (
+    BORN,
+    COUNT_SHIFT,
+    DYING,
+    HELD,
+    MARK_MASK,
+    ODD,
+    distinct,
+    sights_of,
+)
 from safelife.render.style import ACCENT, BAD, BOLD, DIM, FAINT, GOOD, PLAIN
 from safelife.render.theme import Theme
 from safelife.render.widgets import bar, harm_percent, sparkline
@@ -20,7 +29,7 @@ Row = tuple[tuple[Span, ...], tuple[Span, ...]]  # at the left and at the right
 _BLANK: Row = ((), ())
 _SPARKLINE_TOP = 0.2
 _ROOMY_FROM = 24
-_TELLING = ~(ODD | cells.FACING_MASK)  # the bits of a sight that the legend depends on
+_PASSING = MARK_MASK | DYING | BORN | 15 << COUNT_SHIFT  # the bits of a sight that marks use
 
 
 def _row(left: str, style: int = PLAIN, *right: Span) -> Row:
@@ -37,12 +46,14 @@ class Panel:
         self._tasks = functools.cache(functools.partial(explain.tasks, live.level))
 
     def note_sights(self, on_show: set[int]) -> None:
-        game = self._live.game
-        if game.has_exit:  # which may be out of sight
-            on_show.add(cells.KINDS["exit"] | cells.RED * self._live.exit_is_lit)
-        self._on_show = frozenset([sight & _TELLING for sight in on_show])
-        if not self._on_show <= self._seen:
-            self._seen |= self._on_show
+        if not on_show <= self._seen:
+            self._seen |= on_show
+        passing = [
+            sight & ~(ODD | HELD | cells.FACING_MASK) for sight in on_show if sight & _PASSING
+        ]
+        if self._live.game.has_exit:  # which may be out of sight
+            passing.append(cells.KINDS["exit"] | cells.RED * self._live.exit_is_lit)
+        self._on_show = frozenset(passing)
 
     def legend(self) -> tuple[Entry, ...]:
         """All the things that have been seen, and then the marks that are in sight now."""
@@ -53,7 +64,8 @@ class Panel:
         rows = self._exact_rows() if self.exact else self._plain_rows(canvas)
         rows = rows[: canvas.height]
         for top, row in enumerate(rows):
-            canvas.cells[top] = _row_glyphs(row, canvas.width)
+            if row is not _BLANK:
+                canvas.cells[top] = _row_glyphs(row, canvas.width)
         self.draw_legend(canvas.part(len(rows), 0), large, lettered)
 
     def draw_legend(self, canvas: Canvas, large: bool, lettered: bool = False) -> None:
@@ -87,34 +99,24 @@ class Panel:
         task = self._task_rows(canvas.width)
         if canvas.height >= _ROOMY_FROM:
             return [*task, _BLANK, *harmed, *detail, steps, _BLANK, *figure, warning, _BLANK]
-        return [
-            *task,
-            _BLANK,
-            *harmed,
-            steps,
-            *figure,
-            warning if warning[0] else (detail or [_BLANK])[0],
-        ]
+        note = detail[0] if detail and warning == _BLANK else warning
+        return [*task, _BLANK, *harmed, steps, *figure, note]
 
     def _task_rows(self, width: int) -> list[Row]:
         game, who = self._live.game, self._live.who
         points, available = game.points[who] - game.exited[who], game.available[who]
-        tasks = self._tasks(who)
-        if not game.has_exit:
+        tasks, needed = self._tasks(who), game.has_exit and explain.points_needed(game, who)
+        if game.over:
+            rows = [_row("You have left" if game.exited[who] else "Out of the game", BOLD)]
+        elif not game.has_exit:
             rows = [_row("Play freely", BOLD), _row("there is no exit", FAINT)]
-        elif explain.points_needed(game, who):
+        elif needed:
             rows = [*(_row(task, ACCENT) for task in tasks), _row("to open the exit", FAINT)]
-        elif game.exit_is_open or game.over:
+        elif game.exit_is_open:
             more = "or earn more first" if points < available else "it is open"
             rows = [_row("Go to the exit", GOOD), _row(more, FAINT)]
-            rows = (
-                [_row("You have left" if game.exited[who] else "Out of the game", BOLD)]
-                if game.over
-                else rows
-            )
         else:  # a recording of frames has no threshold
             rows = [_row("The exit is shut", BOLD)]
-        needed = explain.points_needed(game, who) and game.has_exit
         if goal := game.required[who] if needed else available:
             label = f" {points}/{goal} points"
             filled = bar(points / goal, width - len(label), ACCENT if needed else GOOD)

@@ -1,6 +1,8 @@
 """What is drawn on top of the cells in sight: fates, counts, the held cells and other marks."""
 
+import functools
 from collections.abc import Iterable
+from itertools import starmap
 
 import numpy as np
 
@@ -22,8 +24,6 @@ from safelife.render.sights import (
 )
 from safelife.ui.camera import Camera
 
-_FIXED_OR_ALIVE = cells.FROZEN | cells.ALIVE
-
 
 def next_generation_in(camera: Camera, board: Grid, physics: Physics) -> Grid:
     """By the rule alone: what spawners will do is not given away."""
@@ -33,9 +33,18 @@ def next_generation_in(camera: Camera, board: Grid, physics: Physics) -> Grid:
 
 def with_fates(now: Grid, later: Grid) -> Sights:
     """`later`, but with its births still to come, and its dead still there."""
-    born = (now == 0) & (later & _FIXED_OR_ALIVE == cells.ALIVE)
-    dying = (later == 0) & (now & _FIXED_OR_ALIVE == cells.ALIVE)
-    return np.where(dying, now + np.uint32(DYING), later + born * np.uint32(BORN))
+    sights = later.astype(np.uint32)
+    if (places := (now != later).reshape(-1).nonzero()[0]).size:
+        pairs = zip(now.take(places).tolist(), later.take(places).tolist(), strict=True)
+        sights.put(places, list(starmap(_fate, pairs)))
+    return sights
+
+
+@functools.lru_cache(maxsize=1024)
+def _fate(now: int, later: int) -> int:
+    if (now | later) & (cells.FROZEN | cells.ALIVE) != cells.ALIVE or (now and later):
+        return later
+    return now | DYING if now else later | BORN
 
 
 def add_counts(sights: Sights, camera: Camera, board: Grid) -> None:

@@ -89,7 +89,7 @@ class PlayView:
             if cursor:
                 sights[self.window.camera.on_screen(cursor)] |= CURSOR
             self.window.draw(layout, pane, sights, caption, seen=on_show)
-            for position in () if caption else self._exits:
+            for position in () if caption or self.window.camera.view == shape else self._exits:
                 self.window.point_to(pane, position, "exit")
         self.panel.note_sights(on_show)
         if layout.status:

@@ -21,3 +21,9 @@ def test_hints_par_stars_and_watching(launch, saved):
 def test_a_hint_does_not_vouch_for_a_stored_solution(launch, saved):
     harmful = replace(HEDGE, solution="rRrrRrrrr")
     launch("play", saved(harmful)).see("Step 0").press("h").see("to the exit)")
+
+
+def test_a_first_launch_compiles_the_planner_and_the_generator_unasked(launch, tmp_path):
+    game = launch("play", env={"NUMBA_CACHE_DIR": str(tmp_path)})
+    for kernel in ("expand.expand", "annealer.anneal"):
+        game.until(lambda name=kernel: any(tmp_path.rglob(f"{name}-*.nbc")), kernel)
