@@ -5,10 +5,9 @@ import functools
 import numpy as np
 
 from safelife.render.board import half_blocks
-from safelife.render.canvas import STYLE_SHIFT, Glyphs, glyphs
+from safelife.render.canvas import STYLE_SHIFT, Glyphs
 from safelife.render.palette import Ink
-from safelife.render.style import BOLD, INK_NUMBERS, REVERSE
-from safelife.render.theme import Theme
+from safelife.render.style import INK_NUMBERS, REVERSE
 
 _PICTURE = """
 .ggg..gg..ggg.ggg..o...r.ooo.ooo
@@ -22,10 +21,8 @@ _INKS = {"g": Ink.GOOD, "o": Ink.ACCENT, "r": Ink.RED, ".": Ink.DEFAULT}
 
 
 @functools.cache
-def logo(theme: Theme, large: bool) -> Glyphs:
+def logo(large: bool) -> Glyphs:
     """On the terminal's own ground."""
-    if not theme.half_blocks:
-        return np.array([glyphs(row, BOLD) for row in ("S A F E L I F E", "=" * 15)])
     pixels = np.array([[INK_NUMBERS[_INKS[sign]] for sign in row] for row in _PICTURE.split()])
     if large:
         pixels = pixels[:-1].repeat(2, 0).repeat(2, 1)

@@ -57,9 +57,9 @@ class Menu(Chooser):
         return self._choices[index]
 
     def draw_title(self, page: Canvas) -> int:
-        picture = logo(self.app.terminal.theme, large=page.height >= 36 and page.width >= 110)
+        picture = logo(large=page.height >= 36 and page.width >= 110)
         height, width = picture.shape
-        if page.height < 20 or page.width < width + 32:
+        if page.height < 20 or page.width < width + 36 or not self.app.terminal.theme.half_blocks:
             return super().draw_title(page)
         page.paste(picture)
         beside = page.part(height // 2 - 1, width + 4)

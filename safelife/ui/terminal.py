@@ -64,6 +64,7 @@ def _keys_one_by_one(term: blessed.Terminal) -> Iterator[None]:
             modes = termios.tcgetattr(sys.stdin)
             modes[tty.IFLAG] &= ~(termios.IXON | termios.ICRNL)
             modes[tty.LFLAG] &= ~termios.IEXTEN
+            modes[tty.LFLAG] |= termios.NOFLSH  # or Ctrl-Z would throw away the end of a frame
             termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
             yield
         finally:

@@ -25,9 +25,13 @@ class Play(Screen):
         self.controls = PlayControls(app, session, seed, edit)
         self.keys, self._keys_for = play_keys(self, self.controls), session
 
-    def draw(self, canvas: Canvas) -> None:
-        if self._keys_for is not self.controls.session:  # its hints depend on the level
+    def _follow_level(self) -> None:
+        """The keys and their hints belong to one level and its view."""
+        if self._keys_for is not self.controls.session:
             self.keys, self._keys_for = play_keys(self, self.controls), self.controls.session
+
+    def draw(self, canvas: Canvas) -> None:
+        self._follow_level()
         layout = self.controls.view.draw(canvas)
         spans = [span for text in self._message() for span in (text, (" ", PLAIN))]
         if spans:
@@ -41,6 +45,7 @@ class Play(Screen):
         controls, view = self.controls, self.controls.view
         if isinstance(key, Mouse) and key != "click":
             return
+        self._follow_level()
         controls.start_if_ready()
         was_running, controls.running_since, controls.awaited = controls.running_since, None, None
         view.ripple, view.trail = None, []

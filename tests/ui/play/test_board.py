@@ -118,3 +118,7 @@ def test_a_win_is_animated_and_any_key_skips_that_and_still_acts(launch, saved, 
     if key:
         assert "Level complete" not in game.see("retry", "::").text
     game.press(*key).see("Step 0" if key == "r" else "Level complete")
+
+
+def test_a_key_right_behind_a_change_of_level_acts_on_the_new_level(launch, saved):
+    launch("play", saved(BLOCK, BLINKER)).see("par 8").send("nc").see("2/2", "neighbours")

@@ -261,3 +261,12 @@ def test_no_key_waits_for_the_progress_file(garden, data_folder):
         assert "not being saved" not in garden.press("y").see("Redone").text
     assert garden.press("q").finish() == 0 and Progress().contents.places[0].moves == "d"
     assert b"not being saved" not in garden.output
+
+
+def test_ctrl_c_does_not_throw_away_a_frame_that_is_on_its_way(launch):
+    game = launch("play", "benchmarks/navigation", size=(60, 200)).see("Step 0")
+    for _ in range(8):  # whole frames pile up unread
+        game.child.kill(signal.SIGWINCH)
+        time.sleep(0.06)
+    game.send("\x03").finish()
+    assert game.output.count(b"\x1b[?2026h") == game.output.count(b"\x1b[?2026l") > 2
