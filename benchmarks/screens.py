@@ -176,7 +176,7 @@ def memory(folder: Path) -> w.Figures:
             os.write(child.child_fd, b"".join(MOVE_KEYS[action] for action in burst))
             drain(child, 0.02)
         os.write(child.child_fd, b"\x0c")
-        child.expect_exact("step 10000")
+        child.expect_exact("Step 10000")
         status = Path(f"/proc/{child.pid}/status").read_text()
     peak = int(status.partition("VmHWM:")[2].split()[0]) / w.RSS_PER_MB
     return {"Peak memory in 10,000 moves": (peak, "MB")}
