@@ -183,7 +183,7 @@ GROUPS = {
         screen("game: a move", PLAY, b"", MOVES, suites=26),
         screen("game: undo, redo", PLAY, b"".join(MOVES), [b"z"] * 15 + [b"y"] * 15),
         screen("game: on the map", PLAY, b"m", MOVES),
-        screen("game: with the future", PLAY, b"ff", MOVES),
+        screen("game: preview", PLAY, b"f", [RIGHT, DOWN]),
         screen("game: beside inaction", PLAY, b"b", MOVES),
         screen("summary", "play {doorstep}", b"", [RIGHT, b"z"]),
         screen("menu", "play", b"", [DOWN, b"\t"]),
