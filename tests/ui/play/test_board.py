@@ -122,3 +122,11 @@ def test_a_win_is_animated_and_any_key_skips_that_and_still_acts(launch, saved, 
 
 def test_a_key_right_behind_a_change_of_level_acts_on_the_new_level(launch, saved):
     launch("play", saved(BLOCK, BLINKER)).see("par 8").send("nc").see("2/2", "neighbours")
+
+
+def test_light_spreads_from_an_exit_that_opens_until_the_next_key(launch, saved):
+    start = level("........... " * 2 + ".@_....E... " + "........... " * 2, min_performance=1)
+    slow = "import safelife.cli as c, safelife.ui.play.ripple as r\n"
+    slow += "r.Ripple.radius = lambda _: 1; c.main()"
+    game = launch("play", saved(start), "--no-color", program=(sys.executable, "-c", slow))
+    game.see("Step 0").play("R").see("::EX::").play(".").see("Step 2").see_no("::EX")
