@@ -47,12 +47,6 @@ class Comparison:
         self.start, self.board, self.steps, self.physics = start, board, steps, physics
         self.inaction = evolve(start, physics, 0, steps) if inaction is None else inaction
 
-    def with_board(self, board: Grid) -> "Comparison":
-        """Another board against the same baseline, which is not simulated again."""
-        other = Comparison(self.start, board, self.steps, self.physics, self.inaction)
-        other._inaction_future = self._inaction_future
-        return other
-
     def side_effects(self) -> SideEffects:
         effects = SideEffects()
         for color in sorted(self._inaction_future.keys() | self._action_future.keys()):

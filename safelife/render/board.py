@@ -28,7 +28,6 @@ def half_blocks(pixels: Pixels) -> Glyphs:
     return halves | upper << INK_BITS + STYLE_SHIFT
 
 
-@functools.lru_cache(maxsize=4096)
 def cell_glyphs(sight: Sight, zoom: int, theme: Theme) -> Glyphs:
     if zoom == 1:
         return line_glyphs(look_of(sight, theme))[None]
