@@ -39,10 +39,10 @@ class Timeline:
         """Names for the latest states, the present one last. No two states share one."""
         return self._tokens[max(0, self.game.steps + 1 - count) : self.game.steps + 1]
 
-    def play(self, turn: Sequence[int]) -> None:
-        """Play a turn here, giving up any that were undone."""
+    def play(self, turn: Sequence[int], outcome: Game | None = None) -> None:
+        """Play a turn here, giving up any that were undone. Its outcome may be known already."""
         now = self.game.steps
-        game = _after(self.game, [turn])
+        game = outcome or _after(self.game, [turn])
         del self.turns[now:], self._tokens[now + 1 :], self._snapshots[now // self._spacing + 1 :]
         self.turns.append(tuple(turn))
         self._tokens.append(next(_tokens))

@@ -72,11 +72,11 @@ class Session(LiveGame):
         self.play_turns(turns)
         self._borrowed = len(turns)
 
-    def play(self, action: int) -> None:
+    def play(self, action: int, outcome: Game | None = None) -> None:
         """The steered agent acts and the others wait."""
         self._borrowed = min(self._borrowed, self.game.steps)
         self._walks = {a: b for a, b in self._walks.items() if b <= self.game.steps}
-        self.timeline.play(alone(self.game, self.who, action))
+        self.timeline.play(alone(self.game, self.who, action), outcome)
         self._moved()
 
     def walk(self, actions: Sequence[int]) -> list[Position]:

@@ -23,6 +23,11 @@ class Camera:
         row, column = map(_follow, starts, focus, board, view, (margin, margin))
         self._corner, self._board, self.view = (row, column), (board[0], board[1]), view
 
+    @property
+    def place(self) -> tuple[Position, Position]:
+        """Equal for cameras that show the same cells."""
+        return self._corner, self.view
+
     def indices(self, axis: int) -> Ints:
         """The board's rows, or columns, that are in sight."""
         return (np.arange(self.view[axis]) + self._corner[axis]) % self._board[axis]

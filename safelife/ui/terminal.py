@@ -141,16 +141,16 @@ class Terminal:
         if data := self._read(max(0.0, min(timeout, due - time.monotonic()))):
             self._heard_at = time.monotonic()
             self.input.feed(data)
-        elif time.monotonic() >= due and not self._is_readable(0):
+        elif time.monotonic() >= due and not self.is_readable(0):
             self.input.pause()
 
-    def _is_readable(self, timeout: float) -> bool:
+    def is_readable(self, timeout: float) -> bool:
         if sys.platform == "win32":
             return self._term.kbhit(timeout)
         return bool(select.select([sys.stdin], [], [], timeout)[0])
 
     def _read(self, timeout: float) -> bytes:
-        if not self._is_readable(timeout):
+        if not self.is_readable(timeout):
             return b""
         if sys.platform == "win32":
             return self._term.getch().encode(self._encoding, "ignore")

@@ -106,7 +106,7 @@ class EditorView:
         sights = sights_of(board, goals, marks)
         if not caption:
             sights[camera.on_screen(state.cursor)] |= CURSOR
-        self.window.draw(layout, layout.panes[0], sights, title, style)
+        self.window.draw(layout, layout.panes[0], self.window.picture(sights), title, style)
 
     def _chosen_extent(self) -> Extent | None:
         state = self.state

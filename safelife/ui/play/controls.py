@@ -13,6 +13,7 @@ from safelife.game.timeline import Turn
 from safelife.play.coach import WayOut
 from safelife.play.session import Session
 from safelife.play.walking import Walk, find_walk
+from safelife.render.canvas import Span
 from safelife.render.legend import agent_name
 from safelife.render.style import ACCENT, PLAIN
 from safelife.sources.collection import Collection
@@ -23,6 +24,7 @@ from safelife.support.text import counted
 from safelife.ui.app import App
 from safelife.ui.keys import Command, bind
 from safelife.ui.play import explain
+from safelife.ui.play.next_steps import NextSteps
 from safelife.ui.play.view import PlayView
 from safelife.ui.waiting import when_ready
 
@@ -88,6 +90,7 @@ class PlayControls:
         self.session = session
         self.view = PlayView(session, self.app.terminal.theme, name, position)
         self.view.window.zoom_steps = zoom_steps
+        self.next_steps = NextSteps(self.view)
         self.running_since: float | None = None
         self._restarted_from = 0
         opening = explain.opening(session.game, session.who, session.has_green)
@@ -107,10 +110,11 @@ class PlayControls:
 
     def act(self, action: int) -> None:
         session = self.session
-        before, who = session.game, session.who
+        before = session.game
         if not before.over:
-            session.play(action)
-            self._explain(before, who, action)
+            step = self.next_steps.after(action)
+            session.play(action, step.game)
+            self._announce(before, step.explanation)
         self._summarise_if_over(just_now=not before.over)
 
     def walk_to(self, target: Position) -> None:
@@ -123,14 +127,13 @@ class PlayControls:
         self.say(walk.problem if walk else "Looking for a harmless way…")
         if walk and walk.actions:
             self.view.trail = session.walk(walk.actions)
-            self._explain(before, who, WAIT)
+            self._announce(before, explain.last_step(before, session.game, who, WAIT))
             steps = counted(len(walk.actions), "step")
             self.said.insert(0, (f"Walked {steps}; z takes that back.", PLAIN))
             self._summarise_if_over(just_now=True)
 
-    def _explain(self, before: Game, who: int, action: int) -> None:
-        after = self.session.game
-        self.said = explain.last_step(before, after, who, action)
+    def _announce(self, before: Game, explanation: list[Span]) -> None:
+        after, self.said = self.session.game, explanation
         self.just_moved, self._restarted_from = True, 0
         if after.exit_is_open and not before.exit_is_open:
             self.view.celebrate(won=False)

@@ -77,13 +77,18 @@ class Play(Screen):
             controls.say(notice, BAD)
         meter = controls.session.meter
         frame = controls.view.animation_frame()
-        return self.differs(meter.updates, meter.lagging, frame) or changed or bool(notice)
+        changed |= self.differs(meter.updates, meter.lagging, frame) or bool(notice)
+        if meter.current and not changed and self.app.screens[-1] is self:
+            while controls.next_steps.pending and not self.app.terminal.is_readable(0):
+                controls.next_steps.prepare_one()
+        return changed
 
     def is_busy(self) -> bool:
         session, meter = self.controls.session, self.controls.session.meter
         waiting = meter.busy or not meter.current or (meter.updates,) != self._shown[:1]
         moving = self.controls.running_since or self.controls.awaited or self._shown[2:] != (None,)
-        return session.started and bool(waiting or moving)
+        preparing = self.controls.next_steps.pending and self.app.screens[-1] is self
+        return session.started and bool(waiting or moving or preparing)
 
     def closed(self) -> None:
         self.controls.session.close()

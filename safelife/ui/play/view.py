@@ -1,18 +1,23 @@
 """Drawing a level in play."""
 
+import copy
+from collections.abc import Hashable
+
 import numpy as np
 
 from safelife.core import cells
+from safelife.core.moves import ACTION_COUNT
 from safelife.core.torus import Position
 from safelife.game.game import Game
 from safelife.play.live_game import LiveGame
 from safelife.render.board import compact
-from safelife.render.canvas import Canvas, Span
+from safelife.render.canvas import Canvas, Glyphs, Span
 from safelife.render.legend import agent_name
 from safelife.render.sights import CURSOR, Mark, Marks, Sights, distinct, sights_of
 from safelife.render.style import ACCENT, BOLD, FAINT
 from safelife.render.theme import Theme
 from safelife.ui.board_window import BoardWindow
+from safelife.ui.camera import Camera
 from safelife.ui.keys import Binding, bind
 from safelife.ui.layout import NARROW_PANEL_WIDTH, Layout, Wishes
 from safelife.ui.play import scene
@@ -31,6 +36,7 @@ class PlayView:
         self.marking = True
         self.trail: list[Position] = []
         self.ripple: Ripple | None = None
+        self._ready: dict[Hashable, tuple[Glyphs, set[int]]] = {}
         self._exits = list(map(tuple, np.argwhere(cells.exit_mask(live.game.board))[:4].tolist()))
 
     def keys(self) -> list[Binding]:
@@ -82,13 +88,18 @@ class PlayView:
                 on_show.update(distinct(sights))
                 self._draw_whole(pane, sights, caption)
                 continue
-            window = self.window.camera.window
-            sights = (
-                sights_of(window(board), window(game.goals)) if inaction else self._present(future)
-            )
-            if cursor:
-                sights[self.window.camera.on_screen(cursor)] |= CURSOR
-            self.window.draw(layout, pane, sights, caption, seen=on_show)
+            if inaction:
+                window = self.window.camera.window
+                picture = self.window.picture(sights_of(window(board), window(game.goals)), on_show)
+            elif plain and (ready := self._ready.get(self._look(game, self.window.camera))):
+                picture = ready[0]
+                on_show |= ready[1]
+            else:
+                sights = self._present(game, self.window.camera, future)
+                if cursor:
+                    sights[self.window.camera.on_screen(cursor)] |= CURSOR
+                picture = self.window.picture(sights, on_show)
+            self.window.draw(layout, pane, picture, caption)
             for position in () if caption or self.window.camera.view == shape else self._exits:
                 self.window.point_to(pane, position, "exit")
         self.panel.note_sights(on_show)
@@ -99,13 +110,28 @@ class PlayView:
             self.panel.draw(layout.panel, large, whole and not self.theme.half_blocks)
         return layout
 
+    def prepare(self, game: Game) -> None:
+        """Draw the board of a game that may come next."""
+        camera, seen = copy.copy(self.window.camera), set[int]()
+        camera.follow(game.positions[self.live.who], game.board.shape, camera.view)
+        picture = self.window.picture(self._present(game, camera), seen)
+        self._ready[self._look(game, camera)] = picture, seen
+        if len(self._ready) > ACTION_COUNT:
+            del self._ready[next(iter(self._ready))]
+
+    def _look(self, game: Game, camera: Camera) -> Hashable:
+        """All that the board's picture depends on."""
+        meter, lit = self.live.meter, self.animation_frame()
+        choices = self.marking, self.counting, self.live.who, self.window.scale
+        return game, camera.place, meter.updates, meter.lagging, choices, tuple(self.trail), lit
+
     def _damage(self) -> Marks | None:
         reading = self.live.meter.reading
         shown = reading and self.marking and reading.harm.marked and not self.live.meter.lagging
         return reading.marks if reading and shown else None
 
-    def _present(self, future: Game | None) -> Sights:
-        live, game, camera = self.live, self.live.game, self.window.camera
+    def _present(self, game: Game, camera: Camera, future: Game | None = None) -> Sights:
+        live = self.live
         shown, damage = camera.window(game.board), None if future else self._damage()
         if future:
             shown = scene.with_fates(shown, camera.window(future.board))
@@ -116,7 +142,7 @@ class PlayView:
         sights = sights_of(
             shown, camera.window(game.goals), damage if damage is None else camera.window(damage)
         )
-        if game.over and live.exit_is_lit:
+        if game.over and any(game.exited):
             sights[cells.exit_mask(camera.window(game.board))] |= cells.RED
         if self.counting:
             scene.add_counts(sights, camera, game.board)
