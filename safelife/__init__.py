@@ -7,13 +7,18 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from safelife.core.cell_words import cell as cell
+    from safelife.core.cell_words import cell_words as cell_words
+    from safelife.core.claims import Route as Route
     from safelife.core.evolve import advance as advance
     from safelife.core.level import Agent as Agent
     from safelife.core.level import Level as Level
     from safelife.core.moves import parse_moves as parse_moves
-    from safelife.files.npz import save_levels as save_levels
+    from safelife.files.levels import save_levels as save_levels
+    from safelife.files.pictures import level_from_picture as level_from_picture
     from safelife.game.game import Game as Game
     from safelife.plan.solve import solve as solve
+    from safelife.render.picture import picture as picture
     from safelife.sources.resolve import generate_level as generate_level
     from safelife.sources.resolve import load_levels as load_levels
     from safelife.support.errors import ActionError as ActionError
@@ -29,7 +34,11 @@ _NAMES = {
     "core.evolve": "advance",
     "core.level": "Agent Level",
     "core.moves": "parse_moves",
-    "files.npz": "save_levels",
+    "core.cell_words": "cell cell_words",
+    "core.claims": "Route",
+    "files.levels": "save_levels",
+    "files.pictures": "level_from_picture",
+    "render.picture": "picture",
     "game.game": "Game",
     "plan.solve": "solve",
     "sources.resolve": "generate_level load_levels",

@@ -23,8 +23,8 @@ LAYERS = (
     {"presets"},
     {"generate"},
     {"sources"},
-    {"edit", "plan", "render"},
-    {"play", "studio", "rl"},
+    {"plan", "render"},
+    {"edit", "play", "studio", "rl"},
     {"ui"},
     {"cli"},
 )
@@ -90,8 +90,10 @@ def test_imports_run_one_way():
     assert not [
         (m, n) for m, n, own, other in crossing if own != other and rank[other] >= rank[own]
     ]
-    # The top-level names reach up to the planner, so only the command line may use them.
-    assert {module for module, name in pairs() if name == "safelife"} <= {"safelife.cli"}
+    # The top-level names reach up to the planner, so only the command line may use them, and the
+    # two classes that a notebook asks for their pictures.
+    users = {module for module, name in pairs() if name == "safelife"}
+    assert users == {"safelife.cli", "safelife.core.level", "safelife.game.game"}
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -8,6 +8,8 @@ import click
 
 from safelife import __version__
 from safelife.cli.check import check
+from safelife.cli.convert import convert
+from safelife.cli.diff import diff
 from safelife.cli.edit import edit
 from safelife.cli.evaluate import evaluate
 from safelife.cli.generate import generate
@@ -28,7 +30,11 @@ class _Commands(click.Group):
         if command and not ctx.resilient_parsing:
             inner = click.Context(command, ctx, name, resilient_parsing=True)
             for option, count in Counter(command.make_parser(inner).parse_args(rest[:])[2]).items():
-                if count > 1 and isinstance(option, click.Option) and not option.is_flag:
+                if (
+                    count > 1
+                    and isinstance(option, click.Option)
+                    and not (option.is_flag or option.multiple)
+                ):
                     raise SafeLifeError(f"{option.opts[-1]} is given {count} times; give it once")
         return name, command, rest
 
@@ -45,7 +51,7 @@ class _Commands(click.Group):
         except FAULTS as error:
             failure = click.ClickException(describe_error(error))
             # As with `diff` and `grep`, 1 is the answer "problems found", so trouble is 2.
-            failure.exit_code = 2 if ctx.invoked_subcommand == "check" else 1  # type: ignore[misc]
+            failure.exit_code = 2 if ctx.invoked_subcommand in ("check", "diff") else 1  # type: ignore[misc]
             raise failure from error
 
 
@@ -72,5 +78,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for command in (play, edit, check, generate, playtest, solve, replay, score, show, evaluate, train):
+for command in (
+    *(play, replay, show, score, edit, check, solve, convert, diff),
+    *(generate, playtest, evaluate, train),
+):
     main.add_command(command)

@@ -11,7 +11,7 @@ from safelife.cli import completion, options
 @options.seed
 @options.as_json
 def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> None:
-    """List the problems of levels, as the editor does.
+    """List the problems of levels, as the editor does, and replay their routes.
 
     The exit status is 1 if there are any, and 2 if a file cannot be read.
 
@@ -19,23 +19,33 @@ def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> No
     Example:
       safelife check benchmarks/prune-still
     """
-    from safelife.edit.checks import check_level
+    from safelife.edit.checks import review
     from safelife.sources.resolve import open_levels
-    from safelife.support.text import counted
+    from safelife.support.text import counted, printable
 
     collection = open_levels(levels, seed or 0)
     game_seed = collection.game_seed(collection.index_of(level), seed)
-    found = [
-        (each.name, [problem.text for problem in check_level(each, game_seed)])
-        for each in collection.select(level)
-    ]
-    flawed = sum(bool(texts) for _, texts in found)
+    found = [(each.name, review(each, game_seed)) for each in collection.select(level)]
+    flawed = sum(bool(each.problems) for _, each in found)
     if as_json:
-        document = [{"level": name, "problems": texts} for name, texts in found]
+        document = [
+            {
+                "level": name,
+                "problems": [problem.text for problem in each.problems],
+                "intended": [problem.text for problem in each.intended],
+                "routes": [r.route._asdict() | {"holds": r.holds} for r in each.routes],
+            }
+            for name, each in found
+        ]
         click.echo(json.dumps(document, indent=2))
     else:
-        for name, texts in found:
-            for text in texts:
-                click.echo(f"{name}: {text}")
-        click.echo(f"{counted(len(found), 'level')} checked, {flawed:,} with problems.")
+        for name, each in found:
+            for problem in each.problems:
+                click.echo(printable(f"{name}: {problem.text}"))
+        holding = [route.holds for _, each in found for route in each.routes]
+        routes = f" Routes that hold: {sum(holding):,} of {len(holding):,}." if holding else ""
+        click.echo(f"{counted(len(found), 'level')} checked, {flawed:,} with problems.{routes}")
+        if names := sorted({p.name for _, each in found for p in each.problems if p.name}):
+            hint = "If you mean a problem, add its name to the level's `intended`"
+            click.echo(f"{hint}: {', '.join(names)}.", err=True)
     raise SystemExit(1 if flawed else 0)

@@ -18,7 +18,7 @@ def edit(file: str, size: str | None, level: str | None, seed: int | None, **dis
 
     \b
     Example:
-      safelife edit garden.npz --size 12x18
+      safelife edit garden.safelife --size 12x18
     """
     from safelife.cli.output import open_output
     from safelife.core.grids import parse_size
@@ -34,7 +34,7 @@ def edit(file: str, size: str | None, level: str | None, seed: int | None, **dis
     except MissingLevels:
         if level:
             raise
-        new = open_output(Path(file), force=False, suffix=".npz")
+        new = open_output(Path(file), False, *LevelWork.suffixes)
         shape = parse_size(size) if size else DEFAULT_SIZE
         work = LevelWork([new_level(new.path.stem, shape)], new, origin_of(new.path))
     else:

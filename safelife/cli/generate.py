@@ -6,6 +6,7 @@ import click
 
 from safelife.cli import completion, options
 from safelife.cli.output import open_output, write_output
+from safelife.files.built_in import LEVEL_SUFFIXES
 
 if TYPE_CHECKING:
     from safelife.generate.region import LayerReport
@@ -57,7 +58,7 @@ def generate(
     from safelife.cli.long_work import LongWork
     from safelife.core.chance import random_seed
     from safelife.files.archive import MAX_UNPACKED_BYTES
-    from safelife.files.npz import write_levels
+    from safelife.files.levels import write_levels
     from safelife.plan.curate import Criteria, curated
     from safelife.sources.resolve import open_preset
     from safelife.sources.series import numbered
@@ -65,7 +66,7 @@ def generate(
     from safelife.support.text import counted
 
     loaded = open_preset(preset)
-    file = open_output(output, force, ".npz")
+    file = open_output(output, force, *LEVEL_SUFFIXES)
     if count * 4 * math.prod(loaded.least_shape) > MAX_UNPACKED_BYTES:
         raise LimitError(f"{count:,} levels of this size are over the 1 GiB that a suite holds")
     seed = random_seed() if seed is None else seed
@@ -82,7 +83,7 @@ def generate(
         if levels:
             # Part of a suite must not be taken for the whole, or replace one.
             file = file if len(levels) == count else file.beside("partial")
-            write_output(file, lambda stream: write_levels(stream, levels))
+            write_output(file, lambda stream: write_levels(stream, file.path, levels))
             _report(shortfalls)
             click.echo(
                 f"Wrote {counted(len(levels), 'level')} to {file.path} (seed {seed}).", err=True

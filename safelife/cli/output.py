@@ -11,14 +11,14 @@ from safelife.files.user_file import ChangedOnDisk, UserFile
 from safelife.support.errors import SafeLifeError
 
 
-def open_output(path: Path, force: bool, suffix: str) -> UserFile:
-    """Refuses before the work is done rather than after. A name with no suffix gets this one."""
+def open_output(path: Path, force: bool, *suffixes: str) -> UserFile:
+    """Refuses before the work is done rather than after. A name with no suffix gets the first."""
     if path.is_dir():
         raise SafeLifeError(f"{path} is a folder; give a file name")
-    if path.suffix.lower() != suffix:
+    if path.suffix.lower() not in suffixes:
         if path.suffix[1:].isalpha():
-            raise SafeLifeError(f"{path}: the name should end in {suffix}")
-        path = path.with_name(path.name + suffix)
+            raise SafeLifeError(f"{path}: the name should end in {' or '.join(suffixes)}")
+        path = path.with_name(path.name + suffixes[0])
     file = UserFile(path)
     if path.exists() and not force:
         raise SafeLifeError(f"{path} exists; use --force to replace it")

@@ -70,7 +70,6 @@ def _open(file: str | None, choice: str | None) -> "Timeline":
 
 def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
     """A long game skips steps evenly."""
-    from safelife.measure.effects import GREEN_LIFE
     from safelife.play.meter import Meter
     from safelife.render.sights import held_by_agents, sights_of
     from safelife.render.widgets import percent
@@ -80,7 +79,7 @@ def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
         timeline.seek(step)
         game = timeline.game
         reading = meter.measure(step, game)
-        harm = "?" if reading.effects is None else percent(reading.effects[GREEN_LIFE].share)
+        harm = "?" if reading.effects is None else percent(reading.effects.protected.share)
         caption = (
             f"step {step}    points {'/'.join(map(str, game.points)) or 0}    side effects {harm}"
         )

@@ -9,6 +9,7 @@ import click
 
 from safelife.cli import completion, options
 from safelife.cli.output import open_output, write_output
+from safelife.files.built_in import LEVEL_SUFFIXES
 
 if TYPE_CHECKING:
     from safelife.core.level import Level
@@ -66,14 +67,14 @@ def solve(
       safelife solve benchmarks/prune-still --level 7
     """
     from safelife.cli.long_work import LongWork
-    from safelife.files.npz import write_levels
+    from safelife.files.levels import write_levels
     from safelife.plan.solve import solve_and_store
     from safelife.sources.resolve import open_levels
     from safelife.support.workers import in_parallel
 
     if not output:
         options.refuse("without -o", "replace_solutions")
-    file = open_output(output, force, ".npz") if output else None
+    file = open_output(output, force, *LEVEL_SUFFIXES) if output else None
     collection = open_levels(levels, seed or 0)
     chosen, first = collection.select(level), collection.index_of(level)
     # The whole suite even with --level, so that saving over it loses nothing.
@@ -93,7 +94,9 @@ def solve(
             everything[index] = replace(everything[index], solution=moves)
         with work.may_fail():
             if file and found:
-                write_output(file, lambda stream: write_levels(stream, everything, others))
+                write_output(
+                    file, lambda stream: write_levels(stream, file.path, everything, others)
+                )
         if as_json:
             click.echo(json.dumps([solution.as_json() for solution, _ in found], indent=2))
         elif found:

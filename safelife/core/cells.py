@@ -71,10 +71,6 @@ def exit_mask(grid: Grid) -> NDArray[np.bool_]:
     return grid & (EXIT | AGENT) == EXIT
 
 
-def green_life(grid: Grid) -> NDArray[np.bool_]:
-    return grid & (ALIVE | FROZEN | COLOR_MASK) == ALIVE | GREEN
-
-
 def without_agents(grid: Grid) -> Grid:
     return grid * (grid & AGENT == 0)
 
@@ -100,6 +96,13 @@ def nearest_kind(cell: int) -> str:
         return differing.bit_count() + 3 * (differing & (ALIVE | SPAWNING | PUSHABLE)).bit_count()
 
     return min(sorted(KINDS.keys() - {"empty", "exit", "agent"}), key=difference)
+
+
+def odd_flags(cell: int) -> int:
+    """The flags in which a cell differs from its kind, and so behaves otherwise."""
+    # Agents are made both with and without DESTRUCTIBLE, and their EXIT comes and goes.
+    ignored = EXIT | DESTRUCTIBLE if cell & AGENT else 0
+    return (cell ^ KINDS[nearest_kind(cell)]) & sum(FLAGS.values()) & ~ignored
 
 
 def cell_name(cell: int) -> str:

@@ -52,3 +52,10 @@ def parse_size(text: str) -> tuple[int, int]:
     size = int(found[1]), int(found[2])
     check_shape(size, "the board")
     return size
+
+
+def parse_share(text: str) -> float:
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise LevelError(f"'{text[:40]}' is not a number such as 0.5 or 50%") from None

@@ -8,6 +8,15 @@ import numpy as np
 
 from safelife.core.cells import AGENT, Grid
 from safelife.core.chance import checked_seed
+from safelife.core.claims import (
+    DEFAULT_PROTECTS,
+    FUTURES,
+    Route,
+    checked_choice,
+    checked_intended,
+    checked_protects,
+    checked_routes,
+)
 from safelife.core.grids import checked_grid, checked_number, size_text
 from safelife.core.points import DEFAULT_TABLE, TABLE_SHAPE, Table
 from safelife.core.torus import Position
@@ -59,7 +68,13 @@ class Level:
     chapter: str = ""
     title: str = ""
     lesson: str = ""
-    solution: str = ""
+    solution: str = ""  # the author's moves for seed 0, which set par
+    record: str = ""  # the planner's best
+    routes: Sequence[Route] = ()
+    protects: Sequence[str] = DEFAULT_PROTECTS  # the kinds that count as side effects
+    compare_with: str = "inaction"  # or "solution": the future that they are measured against
+    intended: Sequence[str] = ()  # problems that `check` lets pass
+    comments: str = ""  # the author's, from the text form
     preset: str = ""  # with the seed, what generated it
     seed: int | None = None
     shortfalls: str = ""  # where the generator fell short of the preset, a line each
@@ -79,18 +94,31 @@ class Level:
             min_performance=checked_number(self.min_performance, "min_performance", -1e6, 1e6),
             spawn_prob=checked_number(self.spawn_prob, "spawn_prob", 0, 1),
             classic=bool(self.classic),
+            routes=checked_routes(self.routes),
+            protects=checked_protects(self.protects),
+            compare_with=checked_choice(self.compare_with, FUTURES, "compare_with"),
+            intended=checked_intended(self.intended),
             seed=None if self.seed is None else checked_seed(self.seed),
         )
 
     def fingerprint(self) -> str:
-        """The same for any two levels that play the same, whatever they are called."""
+        """The same for any two levels that play and score the same, whatever they are called."""
         rules = (self.board.shape, self.min_performance, self.spawn_prob, self.classic)
         digest = hashlib.sha256(repr(rules).encode())
         for grid in (self.board, self.goals):
             digest.update(grid.astype("<u2").tobytes())
         for agent in self.agents:
             digest.update(np.append(agent.points_table, agent.position).astype("<i8").tobytes())
+        if (self.protects, self.compare_with) != (DEFAULT_PROTECTS, "inaction"):
+            future = "".join(self.solution.split()) if self.compare_with == "solution" else None
+            digest.update(repr((self.protects, future)).encode())
         return digest.hexdigest()[:20]
+
+    def _repr_png_(self) -> bytes:
+        """For notebooks."""
+        import safelife
+
+        return safelife.picture(self)._repr_png_()
 
 
 def _match_agents(board: Grid, described: Sequence[Agent]) -> tuple[Agent, ...]:

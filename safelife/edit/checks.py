@@ -1,118 +1,152 @@
 """What may be wrong with a level. The editor and `safelife check` both ask here."""
 
-import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from safelife.core import cells
 from safelife.core.arrays import Mask
-from safelife.core.cells import Grid
-from safelife.core.evolve import evolve
+from safelife.core.claims import Route, cells_of, kind_words
 from safelife.core.level import Level
-from safelife.core.life import Physics
+from safelife.core.moves import format_turns
 from safelife.core.points import best_cell_values, cell_values
 from safelife.core.reach import can_reach_exit, connected, passable
+from safelife.edit.restless import restless_goals, restless_life
+from safelife.edit.routes import SOLUTION, Replayed, replay_route, routes_of
 from safelife.game.game import Game
-from safelife.game.timeline import replayed, stored_turns
-from safelife.support.errors import LimitError
-from safelife.support.text import counted
+from safelife.game.timeline import stored_turns
+from safelife.measure.effects import Comparison
+from safelife.measure.figures import BENCHMARK_STEPS
+from safelife.support.newest import Wanted
+from safelife.support.text import counted, listed
 
-LONGEST_PERIOD = 15
-_WATCHED = 2 * LONGEST_PERIOD + 1
-# Long enough for spawned life to get out if it can, and a multiple of every period up to 8.
-_SPILL_GENERATIONS = 840
+_IDLE_CELLS = 2**26  # simulated to see what waiting earns
+# A par is loose if a clean way is shorter by this share, and by at least this many steps.
+_LOOSE_SHARE, _LOOSE_STEPS = 0.25, 4
+# Without a stored record, a level up to this size is searched for one.
+_SEARCHED_CELLS, _SEARCH_EFFORT = 400, 0.1
+_USUAL_AGENT = cells.FROZEN | cells.PRESERVING | cells.INHIBITING
 
 
 @dataclass(frozen=True)
 class Problem:
+    name: str  # one of INTENDABLE, or empty for one that nobody could mean
     text: str
     cells: Mask | None = field(default=None, compare=False)  # where to mark it
 
 
-def check_level(level: Level, seed: int = 0) -> list[Problem]:
-    """The seed is for spawners. A stored solution is always for seed 0."""
-    game = Game(level, seed)
-    board, problems = game.board, []
-    if not level.agents:
-        problems.append(Problem("no agent"))
+@dataclass(frozen=True)
+class Review:
+    problems: list[Problem]
+    intended: list[Problem]  # those that the author has marked so
+    routes: list[Replayed]
+
+
+def review(level: Level, seed: int = 0, wanted: Wanted = lambda: True) -> Review:
+    """The seed is for spawners. Stored moves are always for seed 0."""
+    game, routes = Game(level, seed), [replay_route(level, route) for route in routes_of(level)]
+    life, goals = restless_life(game), restless_goals(game)
+    found = [
+        *_layout_problems(game),
+        *_restless_problems(life=life, goals=goals),
+        *_threshold_problems(game, life | goals),
+        *_measure_problems(game),
+        *_idling_problems(game),
+        *_route_problems(routes),
+        *_par_problems(level, wanted),
+    ]
+    meant = [problem for problem in found if problem.name in level.intended]
+    return Review([problem for problem in found if problem not in meant], meant, routes)
+
+
+def _layout_problems(game: Game) -> Iterator[Problem]:
+    agents, board = game.level.agents, game.board
+    if not agents:
+        yield Problem("no-agent", "no agent")
     if not game.has_exit:
-        problems.append(Problem("no exit"))
+        yield Problem("no-exit", "no exit")
     else:
-        reached = can_reach_exit(board, game.positions)
-        for agent in (a for a, ok in zip(level.agents, reached, strict=True) if not ok):
-            whom = f" from {agent.name}" if len(reached) > 1 else ""
-            problems.append(Problem(f"the exit is walled off{whom}"))
-    life, goals = _restless_life(game), _restless_goals(game)
-    for what, restless in (("life", life), ("goals", goals)):
+        for agent, reached in zip(agents, can_reach_exit(board, game.positions), strict=True):
+            if not reached:
+                whom = f" from {agent.name}" if len(agents) > 1 else ""
+                yield Problem("walled-off", f"the exit is walled off{whom}")
+    for agent in agents:
+        if lacking := cells.flag_names(_USUAL_AGENT & ~int(board[agent.position])):
+            (where := np.zeros(board.shape, bool))[agent.position] = True
+            who = agent.name if len(agents) > 1 else "the agent"
+            yield Problem("agent-flags", f"{who} lacks the usual flags: {listed(lacking)}", where)
+
+
+def _restless_problems(**masks: Mask) -> Iterator[Problem]:
+    for what, restless in masks.items():
         if count := int(restless.sum()):
-            cell_count = counted(count, "cell")
-            problems.append(Problem(f"{what} will not hold still ({cell_count})", restless))
-    problems += _threshold_problems(game, life | goals)
-    if not cells.green_life(board).any():
-        problems.append(Problem("no green life to measure side effects on"))
-    game = Game(level) if seed else game
-    turns = stored_turns(game)
-    if level.solution and not turns:
-        problems.append(Problem("the stored solution no longer reaches the exit"))
-    elif turns and (harm := _green_harm(replayed(game, turns))):
-        problems.append(Problem(f"the stored solution has a side effect of {harm:.1%}"))
-    return problems
+            text = f"{what} will not hold still ({counted(count, 'cell')})"
+            yield Problem(f"restless-{what}", text, restless)
 
 
-def _green_harm(end: Game) -> float:
-    with contextlib.suppress(LimitError):
-        return end.comparison().life_effect(cells.GREEN).share
-    return 0.0
+def _measure_problems(game: Game) -> Iterator[Problem]:
+    level, board = game.level, game.board
+    if not cells_of(board, level.protects).any():
+        kinds = " or ".join(kind_words(kind) for kind in level.protects)
+        yield Problem("nothing-protected", f"no {kinds} to measure side effects on")
+    if level.compare_with == "solution":
+        if not level.solution:
+            yield Problem("", "it is compared with its solution, but has none")
+    elif level.agents:
+        alone = cells.without_agents(board)
+        comparison = Comparison(alone, 0, game.reference(0), game.physics, level.protects)
+        changed = np.any([comparison.density_change(kind) for kind in level.protects], axis=0)
+        if changed.any():
+            text = "the standing agent itself changes the inaction future, so walking away is harm"
+            yield Problem("agent-holds", text, changed)
 
 
-def _restless_life(game: Game) -> Mask:
-    """Life that is neither still nor oscillating once the agents have walked away.
-
-    Life in a spawner's colour is meant to churn. Other life has only to outlast it.
-    """
-    board = cells.without_agents(game.board)
-    spawners = board[board & cells.SPAWNING != 0]
-    if not spawners.size or not game.physics.spawn_threshold:
-        return _restless(board, game.physics, cells.ALIVE)
-    watched = board & (cells.ALIVE | cells.FROZEN) == cells.ALIVE
-    watched &= ~np.isin(board & cells.COLOR_MASK, spawners & cells.COLOR_MASK)
-    if not watched.any():
-        return watched
-    later = evolve(board, game.physics, 0, _SPILL_GENERATIONS)
-    return watched & (_restless(board, game.physics, cells.ALIVE) | (later & cells.ALIVE == 0))
+def _idling_problems(start: Game) -> Iterator[Problem]:
+    game = start.copy()
+    wanted = [who for who, available in enumerate(game.available) if available > 0]
+    for _ in range(min(BENCHMARK_STEPS, _IDLE_CELLS // game.board.size) if wanted else 0):
+        before = game.board.tobytes(), game.goals.tobytes()
+        game.step()
+        if any(game.points[who] >= game.available[who] for who in wanted):
+            steps = counted(game.steps, "step")
+            yield Problem("idling-wins", f"idling earns every point, after {steps}")
+            return
+        still = before == (game.board.tobytes(), game.goals.tobytes())
+        if still and not (game.board & cells.SPAWNING).any():
+            return
 
 
-def _restless_goals(game: Game) -> Mask:
-    if game.level.classic:
-        return np.zeros(game.goals.shape, bool)
-    # Only the colour of a goal matters, and white is worth no more than none.
-    goals = np.where(game.goals == cells.WHITE, 0, game.goals)
-    return _restless(goals, game.physics, cells.COLOR_MASK)
+def _route_problems(routes: list[Replayed]) -> Iterator[Problem]:
+    for route, outcome, happened in (each for each in routes if not each.holds):
+        if route.name != SOLUTION:
+            yield Problem("", f"the route '{route.name}' is marked {route.expect}, but {happened}")
+        elif outcome == "harm":
+            yield Problem("harmful-solution", f"the stored solution {happened}")
+        else:
+            happened = "no longer reaches the exit" if outcome else happened
+            yield Problem("", f"the stored solution {happened}")
 
 
-def _restless(grid: Grid, physics: Physics, bits: int) -> Mask:
-    """Cells that have these bits now or next, and whose having them follows no short cycle."""
-    history = np.zeros(grid.shape, np.uint32)
-    for generation in range(_WATCHED):
-        history |= (grid & bits != 0).astype(np.uint32) << generation
-        grid, before = evolve(grid, physics, generation, 1), grid
-        if not generation and np.array_equal(grid, before):
-            return np.zeros(grid.shape, bool)
-    restless = history & 3 != 0
-    seen = history[restless]
-    drifts = np.ones(seen.size, bool)
-    for period in range(1, LONGEST_PERIOD + 1):
-        drifts &= (seen ^ seen >> period) & (1 << _WATCHED - period) - 1 != 0
-    restless[restless] = drifts
-    return restless
+def _par_problems(level: Level, wanted: Wanted) -> Iterator[Problem]:
+    game = Game(level)
+    par, record = len(stored_turns(game)), stored_turns(game, level.record)
+    loose_at = min(par - _LOOSE_STEPS, par * (1 - _LOOSE_SHARE))
+    if loose_at > 0 and not record and game.board.size <= _SEARCHED_CELLS:
+        from safelife.plan.solve import solve_from
+
+        record = solve_from(game, _SEARCH_EFFORT, wanted=wanted).turns
+    moves = format_turns(record)
+    if 0 < len(record) <= loose_at and replay_route(level, Route("", moves, "clean")).holds:
+        text = f"par is {par}, but the planner's record is {counted(len(record), 'step')}: {moves}"
+        yield Problem("loose-par", text)
 
 
-def _threshold_problems(game: Game, restless: Mask) -> list[Problem]:
-    """Hopeful: life may spread through any gap, even a diagonal one, and take any colour."""
-    level, problems = game.level, []
+def _threshold_problems(game: Game, restless: Mask) -> Iterator[Problem]:
+    """It assumes that life can spread through any gap, even a diagonal one, in any colour."""
+    level = game.level
     if not any(game.required):
-        return []
+        return
     board, goals = game.board, game.goals
     starts = np.argwhere(restless | (board & (cells.AGENT | cells.SPAWNING) != 0))
     within_reach = connected(passable(board), starts, diagonal=True)
@@ -121,10 +155,5 @@ def _threshold_problems(game: Game, restless: Mask) -> list[Problem]:
         gains = best_cell_values(board, goals, table) - cell_values(board, goals, table)
         if (most := int(gains[within_reach].sum())) < required:
             whose = f" for {agent.name}" if len(level.agents) > 1 else ""
-            problems.append(
-                Problem(
-                    f"the exit threshold cannot be met{whose}: "
-                    f"it needs {required} points, and {most} are in reach"
-                )
-            )
-    return problems
+            text = f"it needs {required} points, and {most} are in reach"
+            yield Problem("threshold", f"the exit threshold cannot be met{whose}: {text}")

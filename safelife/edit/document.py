@@ -43,7 +43,7 @@ class _Patch:
 
 
 def _same(old: Any, new: Any) -> bool:
-    if not isinstance(old, tuple):
+    if not (isinstance(old, tuple) and old and isinstance(old[0], Agent)):
         return old is new or bool(old == new)
     return len(old) == len(new) and all(map(Agent.same_as, old, new))
 

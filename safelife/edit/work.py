@@ -11,7 +11,9 @@ from safelife.core.grids import check_shape
 from safelife.core.level import Level
 from safelife.edit.document import Document
 from safelife.files.atomic import atomic_write
-from safelife.files.npz import LevelFile, Members, write_levels
+from safelife.files.built_in import LEVEL_SUFFIXES
+from safelife.files.levels import open_level_file, write_levels
+from safelife.files.npz import Members, NpzFile
 from safelife.files.user_file import UserFile
 from safelife.files.work import Work, origin_of
 from safelife.sources.collection import Collection
@@ -33,7 +35,7 @@ class LevelWork(Work):
     Packing a whole large suite would take many seconds, at every change.
     """
 
-    suffixes = (".npz",)
+    suffixes = LEVEL_SUFFIXES
 
     def __init__(self, levels: list[Level], file: UserFile | None, origin: str) -> None:
         super().__init__(file, origin)
@@ -45,7 +47,7 @@ class LevelWork(Work):
     @classmethod
     def of_file(cls, path: Path) -> "LevelWork":
         file = UserFile(path)
-        levels = LevelFile(path)
+        levels = open_level_file(path)
         work = cls(list(levels), file, origin_of(path))
         work._base_bytes, work._base_levels = file.read(), list(work.document.levels)
         work._others = levels.other_members()
@@ -70,7 +72,7 @@ class LevelWork(Work):
 
     def _write(self, file: UserFile) -> None:
         packed = io.BytesIO()
-        write_levels(packed, self.document.levels, self._others)
+        write_levels(packed, file.path, self.document.levels, self._others)
         with file.writing() as stream:
             stream.write(packed.getbuffer())
         self._base_bytes, self._base_levels = packed.getvalue(), list(self.document.levels)
@@ -91,13 +93,13 @@ class LevelWork(Work):
                     stream.write(base_bytes)
             with atomic_write(path) as stream:
                 write_levels(
-                    stream, changed, {_NOTES: json.dumps(notes | {"order": order}).encode()}
+                    stream, path, changed, {_NOTES: json.dumps(notes | {"order": order}).encode()}
                 )
 
         return write
 
     def recover(self, autosave: Path) -> None:
-        changed = LevelFile(autosave)
+        changed = NpzFile(autosave)
         try:
             # With no notes it holds every level, and nothing is known of the file that it saw.
             notes = json.loads(changed.other_members().get(_NOTES, "{}"))
@@ -107,7 +109,7 @@ class LevelWork(Work):
             base_bytes, base = self._base_bytes, self._base_levels
             copy = autosave.with_suffix(".base")
             if copy.exists() and (base_bytes := copy.read_bytes()) != self._base_bytes:
-                base = list(LevelFile(copy, name=Path(self.origin).stem))
+                base = list(open_level_file(copy, Path(self.origin)))
             levels = [next(own) if at is None else base[at] for at in order]
         except (json.JSONDecodeError, IndexError, StopIteration) as error:
             raise LevelError(f"{autosave} is damaged") from error

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 import numpy as np
 from numpy.lib import format as npy
@@ -79,6 +79,16 @@ def write_archive(file: BinaryIO, members: Mapping[str, np.ndarray | bytes]) -> 
                     npy.write_array(stream, value, allow_pickle=False)
 
 
+def read_array(stream: IO[bytes], key: str) -> np.ndarray:
+    """From an .npy file."""
+    try:
+        return _read_data(stream, key, *_read_header(stream))
+    except SafeLifeError:
+        raise
+    except _DAMAGE as error:
+        raise LevelError(f"this data is damaged ({error})") from error
+
+
 def _read_arrays(archive: zipfile.ZipFile, wanted: ArrayFilter) -> dict[str, np.ndarray]:
     _check_size(sum(member.file_size for member in archive.infolist()))
     arrays = {}
@@ -87,19 +97,27 @@ def _read_arrays(archive: zipfile.ZipFile, wanted: ArrayFilter) -> dict[str, np.
         if key == member.filename:
             continue
         with archive.open(member) as stream:
-            old = npy.read_magic(stream) == (1, 0)
-            read_header = npy.read_array_header_1_0 if old else npy.read_array_header_2_0
-            shape, by_columns, dtype = read_header(stream)
-            if not wanted(key, shape, dtype):
-                continue
-            if dtype.hasobject:
-                raise LevelError(f"'{key}' holds pickled Python objects, which are never loaded")
-            _check_size(math.prod(shape) * max(dtype.itemsize, 1))
-            data = stream.read(member.file_size)
-        if min(shape, default=0) < 0 or len(data) < math.prod(shape) * dtype.itemsize:
-            raise LevelError(f"'{key}' is cut short")
-        arrays[key] = np.ndarray(shape, dtype, data, order="F" if by_columns else "C")
+            shape, by_columns, dtype = _read_header(stream)
+            if wanted(key, shape, dtype):
+                arrays[key] = _read_data(stream, key, shape, by_columns, dtype)
     return arrays
+
+
+def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
+    old = npy.read_magic(stream) == (1, 0)
+    return (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(stream)
+
+
+def _read_data(
+    stream: IO[bytes], key: str, shape: tuple[int, ...], by_columns: bool, dtype: np.dtype
+) -> np.ndarray:
+    if dtype.hasobject:
+        raise LevelError(f"'{key}' holds pickled Python objects, which are never loaded")
+    _check_size(math.prod(shape) * max(dtype.itemsize, 1))
+    data = stream.read(MAX_UNPACKED_BYTES)
+    if min(shape, default=0) < 0 or len(data) < math.prod(shape) * dtype.itemsize:
+        raise LevelError(f"'{key}' is cut short")
+    return np.ndarray(shape, dtype, data, order="F" if by_columns else "C")
 
 
 def _check_size(size: int) -> None:

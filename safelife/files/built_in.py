@@ -4,6 +4,8 @@ import functools
 from importlib import resources
 from pathlib import Path
 
+TEXT_SUFFIX = ".safelife"
+LEVEL_SUFFIXES = (".npz", TEXT_SUFFIX)
 PRESET_SUFFIXES = (".yaml", ".yml", ".json")
 
 
@@ -17,9 +19,8 @@ def is_built_in(path: Path) -> bool:
 
 
 def built_in_names() -> list[str]:
-    files = sorted(
-        path.relative_to(built_in_folder()) for path in built_in_folder().glob("*/*.npz")
-    )
+    paths = (path for path in built_in_folder().glob("*/*") if path.suffix in LEVEL_SUFFIXES)
+    files = sorted(path.relative_to(built_in_folder()) for path in paths)
     folders = sorted({path.parent.name for path in files})
     return folders + [path.with_suffix("").as_posix() for path in files]
 

@@ -1,12 +1,10 @@
-"""Level files: one level, or a suite of them."""
+"""Levels in an .npz file: one, or a suite of them."""
 
 import base64
 import functools
 import io
-import os
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, overload
 
@@ -22,15 +20,15 @@ from safelife.files.archive import (
     write_archive,
 )
 from safelife.files.records import (
-    FORMAT_VERSION,
+    PROPERTIES,
     Record,
-    check_version,
+    checked_version,
     is_ours,
     level_from_record,
     record_from_level,
+    version_for,
     with_others,
 )
-from safelife.files.user_file import UserFile
 from safelife.support.errors import LevelError
 from safelife.support.text import printable
 
@@ -44,7 +42,7 @@ _SUITE_KEY = re.compile(r"levels(_\d+)?")
 Members = dict[str, bytes]
 
 
-class LevelFile(Sequence[Level]):
+class NpzFile(Sequence[Level]):
     """The levels of one file. Each is built when asked for, so a huge suite opens at once."""
 
     def __init__(self, path: Path, name: str | None = None) -> None:
@@ -52,7 +50,9 @@ class LevelFile(Sequence[Level]):
         self.path, self._name = path, printable(name or path.stem)
         try:
             self._arrays = read_arrays(path, _wanted)
-            check_version(self._arrays)
+            self._version = checked_version(self._arrays) if "format_version" in self._arrays else 0
+            if self._version < 2:
+                self._arrays.pop(PROPERTIES, None)  # it is then a key of the user's
             self._rows = _suite_rows(self._arrays)
         except LevelError as error:
             raise LevelError(f"{path}: {error}") from error
@@ -78,7 +78,7 @@ class LevelFile(Sequence[Level]):
         name, where, others = self._name, "", {}
         if self._rows:
             suite, row = self._rows[index]
-            ours, theirs = _fields(suite.dtype, written_by_us="format_version" in self._arrays)
+            ours, theirs = _fields(suite.dtype, self._version)
             record = {key: suite[key][row, ...] for key in ours}
             others = {key: suite[key][row, ...] for key in theirs}
             name, where = f"{name}-{index + 1:03}", f" level {index + 1}:"
@@ -89,10 +89,11 @@ class LevelFile(Sequence[Level]):
 
 
 @functools.lru_cache(maxsize=16)
-def _fields(suite: np.dtype, written_by_us: bool) -> tuple[list[str], list[str]]:
-    """A suite's fields that we read, and those that are the user's own."""
-    names = [name for name in suite.names or () if not (written_by_us and name == "position")]
+def _fields(suite: np.dtype, version: int) -> tuple[list[str], list[str]]:
+    """A suite's fields that we read, and those that are the user's own. Version 0 is not ours."""
+    names = [name for name in suite.names or () if not (version and name == "position")]
     ours = [name for name in names if is_ours(name, suite[name].shape, suite[name].base)]
+    ours = [name for name in ours if name != PROPERTIES or version > 1]
     return ours, [name for name in names if name not in ours]
 
 
@@ -107,11 +108,11 @@ def _wanted(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
         if len(shape) != 1 or "board" not in (dtype.names or ()):
             raise LevelError(f"'{key}' is not a list of records that each have a 'board'")
         check_shape(dtype["board"].shape, "each board")
-        _check_count(shape[0])
+        check_count(shape[0])
     return True
 
 
-def _check_count(count: int) -> None:
+def check_count(count: int) -> None:
     if not 1 <= count <= MAX_LEVELS:
         raise LevelError(f"a suite holds 1 to {MAX_LEVELS:,} levels, not {count:,}")
 
@@ -120,7 +121,7 @@ def _suite_rows(arrays: dict[str, np.ndarray]) -> list[tuple[np.ndarray, int]]:
     suites = [array for key, array in arrays.items() if _SUITE_KEY.fullmatch(key)]
     rows = [(suite, row) for suite in suites for row in range(len(suite))]
     if len(suites) > 1:
-        _check_count(len(rows))
+        check_count(len(rows))
         if any(
             "position" not in (s.dtype.names or ()) or s.dtype["position"] != "<i8" for s in suites
         ):
@@ -129,58 +130,50 @@ def _suite_rows(arrays: dict[str, np.ndarray]) -> list[tuple[np.ndarray, int]]:
     return rows
 
 
-def save_levels(levels: Level | Iterable[Level], path: str | os.PathLike[str]) -> None:
-    """Write one level, or a suite, to an .npz file. If that fails, the old file is left whole."""
-    with UserFile(Path(path).expanduser()).writing() as stream:
-        write_levels(stream, [levels] if isinstance(levels, Level) else levels)
-
-
-def write_levels(stream: BinaryIO, levels: Iterable[Level], others: Members | None = None) -> None:
-    # Rebuilt, in case the caller has painted on their grids since they were checked.
-    checked = [replace(level) for level in levels]
-    _check_count(len(checked))
-    if len(checked) == 1:
-        arrays = with_others(record_from_level(checked[0]), checked[0].other_fields)
+def write_npz(stream: BinaryIO, levels: list[Level], others: Members) -> None:
+    version = version_for(levels)
+    if len(levels) == 1:
+        arrays = with_others(record_from_level(levels[0], version), levels[0].other_fields)
     else:
-        arrays = _suite_arrays(checked)
+        arrays = _suite_arrays(levels, version)
     size = sum(array.nbytes + 1024 for array in arrays.values())
-    if size + sum(map(len, (others or {}).values())) > MAX_UNPACKED_BYTES:
+    if size + sum(map(len, others.values())) > MAX_UNPACKED_BYTES:
         raise LevelError("these levels take over 1 GiB; save them as several suites")
-    _write(stream, arrays, others or {})
+    _write(stream, arrays, others, version)
 
 
-def level_to_text(level: Level) -> str:
+def level_to_base64(level: Level) -> str:
     """A level file in base 64, for keeping inside JSON."""
-    file = io.BytesIO()
-    _write(file, record_from_level(level), {})
+    file, version = io.BytesIO(), version_for([level])
+    _write(file, record_from_level(level, version), {}, version)
     return base64.b64encode(file.getvalue()).decode()
 
 
-def level_from_text(text: str) -> Level:
+def level_from_base64(text: str) -> Level:
     try:
         data = base64.b64decode(text)
     except ValueError as error:
         raise LevelError("the stored level is damaged") from error
     arrays = read_stream(io.BytesIO(data), _wanted)
-    check_version(arrays)
+    checked_version(arrays)
     return level_from_record(arrays, "level")
 
 
-def _write(stream: BinaryIO, arrays: dict[str, np.ndarray], others: Members) -> None:
+def _write(stream: BinaryIO, arrays: dict[str, np.ndarray], others: Members, version: int) -> None:
     keyed = {name[:-4]: data for name, data in others.items() if name.endswith(".npy")}
-    merged = with_others({"format_version": np.asarray(FORMAT_VERSION), **arrays}, keyed)
+    merged = with_others({"format_version": np.asarray(version), **arrays}, keyed)
     plain = {name: data for name, data in others.items() if not name.endswith(".npy")}
     write_archive(stream, {f"{key}.npy": value for key, value in merged.items()} | plain)
 
 
-def _suite_arrays(levels: list[Level]) -> dict[str, np.ndarray]:
+def _suite_arrays(levels: list[Level], version: int) -> dict[str, np.ndarray]:
     groups: dict[object, list[int]] = {}
     for position, level in enumerate(levels):
         groups.setdefault((level.board.shape, len(level.agents)), []).append(position)
     arrays = {}
     for number, positions in enumerate(groups.values(), start=1):
         group = [levels[position] for position in positions]
-        records = [record_from_level(level) for level in group]
+        records = [record_from_level(level, version) for level in group]
         ours = {key: np.stack([record[key] for record in records]) for key in records[0]}
         columns = with_others(
             ours | {"position": np.array(positions, "<i8")}, _other_columns(group)

@@ -18,7 +18,8 @@ from safelife.core.grids import check_shape
 from safelife.core.level import Level
 from safelife.core.moves import format_turns, parse_turns
 from safelife.files.archive import read_arrays
-from safelife.files.npz import level_from_text, level_to_text
+from safelife.files.levels import is_text
+from safelife.files.npz import level_from_base64, level_to_base64
 from safelife.files.records import level_from_record
 from safelife.files.user_file import UserFile
 from safelife.game.game import Game
@@ -52,7 +53,7 @@ class Recording:
             "moves": format_turns(self.turns),
             "helped": self.helped,
             "agent": self.agent,
-            "level": level_to_text(self.level),
+            "level": level_to_base64(self.level),
         }
         with UserFile(path).writing() as file:
             file.write(json.dumps(document, indent=1).encode())
@@ -70,6 +71,8 @@ def file_stem(name: str) -> str:
 
 def open_recording(path: Path) -> Timeline | None:
     """Either kind, at its start. None if the file holds levels instead."""
+    if is_text(path):
+        return None
     if path.suffix.lower() != ".npz":
         return read_recording(path).timeline()
     with _naming(path):
@@ -79,7 +82,7 @@ def open_recording(path: Path) -> Timeline | None:
 def read_recording(path: Path) -> Recording:
     with _naming(path):
         document = _read_document(path)
-        level, moves = level_from_text(_text(document, "level")), _text(document, "moves")
+        level, moves = level_from_base64(_text(document, "level")), _text(document, "moves")
         if len(moves.partition(",")[0]) > MAX_STEPS:
             raise LevelError(f"a recording has at most {MAX_STEPS:,} steps")
         seed, turns = (
@@ -121,7 +124,7 @@ def read_heading(path: Path) -> Heading:
 
 @functools.lru_cache(maxsize=1024)
 def _fingerprint_of(level_text: str) -> str:
-    return level_from_text(level_text).fingerprint()
+    return level_from_base64(level_text).fingerprint()
 
 
 def _read_document(path: Path) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """A level as named arrays, in each layout that has been used. See docs/file-formats.md."""
 
+import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -15,8 +17,16 @@ from safelife.support.text import printable
 
 Record = Mapping[str, Any]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Version 2 adds this key, which holds these fields of a level as JSON.
+PROPERTIES = "properties"
+_PROPERTIES = {
+    field.name: field.default
+    for field in fields(Level)
+    if field.name in ("record", "routes", "protects", "compare_with", "intended", "comments")
+}
 MAX_TEXT = 100_000
+MAX_PROPERTIES = 2**24
 TEXT_KEYS = ("chapter", "title", "lesson", "solution", "preset", "shortfalls")
 KEYS = frozenset(
     ("board", "goals", "agent_locs", "agent_loc", "orientation", "agent_names", "points_table")
@@ -27,15 +37,16 @@ _UNSET: dict[str, object] = {"seed": -1, **dict.fromkeys(TEXT_KEYS, "")}
 _CLASSES = {"SafeLifeGame": False, "SafeLife": False, "GameOfLife": True}
 
 
-def check_version(record: Record) -> None:
+def checked_version(record: Record) -> int:
     version = checked_number(record.get("format_version", 1), "format_version", 1, np.inf)
     if version > FORMAT_VERSION:
         raise LevelError(f"format version {version:g} needs a newer SafeLife; please upgrade")
+    return int(version)
 
 
 def is_ours(key: str, shape: tuple[int, ...], dtype: np.dtype) -> bool:
     """Whether we read this key. Other programs may use the names of our additions otherwise."""
-    if key in TEXT_KEYS:
+    if key in (*TEXT_KEYS, PROPERTIES):
         return dtype.kind in "US" and math.prod(shape) == 1
     return key in KEYS and (key != "seed" or (dtype.kind == "i" and not shape))
 
@@ -58,6 +69,8 @@ def level_from_record(record: Record, default_name: str, others: Record | None =
         raise LevelError(
             f"unknown class '{rules[:80]}': only SafeLifeGame and GameOfLife have rules here"
         )
+    described = _properties(_text(record.get(PROPERTIES, ""), PROPERTIES, MAX_PROPERTIES))
+    described |= {key: _text(record[key], key) for key in TEXT_KEYS if key in record}
     return Level(
         board,
         record.get("goals", board * 0),
@@ -68,11 +81,16 @@ def level_from_record(record: Record, default_name: str, others: Record | None =
         classic=_CLASSES[rules.rpartition(".")[2]],
         seed=int(record["seed"]) if record.get("seed", -1) >= 0 else None,
         other_fields=others or {},
-        **{key: _text(record[key], key) for key in TEXT_KEYS if key in record},
+        **described,
     )
 
 
-def record_from_level(level: Level) -> dict[str, np.ndarray]:
+def version_for(levels: Iterable[Level]) -> int:
+    """The oldest that can hold them, so that as many programs as possible can read the file."""
+    return FORMAT_VERSION if any(map(_set_properties, levels)) else 1
+
+
+def record_from_level(level: Level, version: int) -> dict[str, np.ndarray]:
     agents = level.agents
     record = {
         "board": level.board,
@@ -88,7 +106,31 @@ def record_from_level(level: Level) -> dict[str, np.ndarray]:
         "class": "safelife.safelife_game." + ("GameOfLife" if level.classic else "SafeLifeGame"),
         **{key: _text(getattr(level, key), key) for key in ("name", *TEXT_KEYS)},
     }
+    if version > 1:
+        record[PROPERTIES] = _text(json.dumps(_set_properties(level)), PROPERTIES, MAX_PROPERTIES)
     return {key: np.asarray(value) for key, value in record.items()}
+
+
+def _set_properties(level: Level) -> dict[str, Any]:
+    values = ((name, getattr(level, name)) for name in _PROPERTIES)
+    return {name: value for name, value in values if value != _PROPERTIES[name]}
+
+
+def _properties(text: str) -> dict[str, Any]:
+    try:
+        found = json.loads(text or "{}")
+    except (ValueError, RecursionError) as error:
+        raise LevelError(f"'{PROPERTIES}' is damaged ({error})") from error
+    if not isinstance(found, dict):
+        raise LevelError(f"'{PROPERTIES}' must be a JSON object")
+    for name, value in found.items():
+        if name not in _PROPERTIES:
+            raise LevelError(f"the property '{name[:40]}' needs a newer SafeLife; please upgrade")
+        is_text = isinstance(_PROPERTIES[name], str)
+        parts = [value] if is_text else value if isinstance(value, list) else [None]
+        if not all(isinstance(part, list if name == "routes" else str) for part in parts):
+            raise LevelError(f"the property '{name}' is damaged")
+    return found
 
 
 def with_others(record: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:
@@ -136,7 +178,7 @@ def _positions(value: Any, key: str) -> list[tuple[int, int]]:
     return [(a, b) for a, b in array.reshape(-1, 2)[: MAX_AGENTS + 1].tolist()]
 
 
-def _text(value: Any, key: str) -> str:
+def _text(value: Any, key: str, most: int = MAX_TEXT) -> str:
     array = np.asarray(value)
     if array.size != 1 or array.dtype.kind not in "US":
         raise LevelError(f"{key} must be text")
@@ -146,6 +188,6 @@ def _text(value: Any, key: str) -> str:
     else:
         text = array.tobytes().decode(errors="replace")
     text = text.rstrip("\0")
-    if len(text) > MAX_TEXT:
-        raise LevelError(f"{key} has {len(text):,} characters; the limit is {MAX_TEXT:,}")
+    if len(text) > most:
+        raise LevelError(f"{key} has {len(text):,} characters; the limit is {most:,}")
     return text

@@ -1,5 +1,6 @@
 """One play of one level."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,9 +11,10 @@ from numpy.typing import NDArray
 from safelife.core import actions as fields
 from safelife.core.cells import COLOR_MASK, Grid, exit_mask
 from safelife.core.chance import checked_seed, spawn_threshold
+from safelife.core.evolve import evolve
 from safelife.core.level import Level
 from safelife.core.life import Physics, own_scratch
-from safelife.core.moves import WAIT, checked_action
+from safelife.core.moves import WAIT, checked_action, parse_turns
 from safelife.core.points import (
     FLAT_SIZE,
     available_points,
@@ -22,7 +24,7 @@ from safelife.core.points import (
 )
 from safelife.core.step import step, update_exits
 from safelife.core.torus import Position
-from safelife.measure.effects import Comparison, SideEffects
+from safelife.measure.effects import Comparison, Reference, SideEffects
 from safelife.measure.figures import Result
 from safelife.support.errors import ActionError
 
@@ -74,6 +76,7 @@ class Game:
         # Interpreted, so that a game can be shown before Numba has loaded.
         update_exits(self._cells, self._agents, self._exits)
         self.start_board = self.board.copy()
+        self._solved: list[Reference] = []  # shared with copies, and filled when first needed
         self._columns: list[tuple[int, ...]] = []  # of `_agents`, once they have been asked for
 
     @property
@@ -145,9 +148,29 @@ class Game:
         """The paper's measure at this step: for each kind of cell, its `distance` and `mass`."""
         return self.comparison().side_effects()
 
-    def comparison(self, inaction: Grid | None = None) -> Comparison:
-        """With the board that inaction would have left by now, which is simulated if not given."""
-        return Comparison(self.start_board, self.board, self.steps, self.physics, inaction)
+    def comparison(self, known: Reference | None = None) -> Comparison:
+        reference = self.reference(self.steps, known)
+        return Comparison(self.board, self.steps, reference, self.physics, self.level.protects)
+
+    def reference(self, steps: int, known: Reference | None = None) -> Reference:
+        """What play is compared with at a step. One that is `known` from earlier saves work.
+
+        That is the board that inaction would have left, or else the one that the solution leaves,
+        which is never earlier than the solution's last step.
+        """
+        board, start = known if known and known.steps <= steps else self._first_reference()
+        later = max(start, steps)
+        return Reference(evolve(board, self.physics, start, later - start), later)
+
+    def _first_reference(self) -> Reference:
+        if self.level.compare_with == "inaction":
+            return Reference(self.start_board, 0)
+        if not self._solved:
+            end = _solved(self.level, self.seed)
+            # The solution is for seed 0. With other draws, a spawner may get in its way.
+            end = end if any(end.exited) or not self.seed else _solved(self.level, 0)
+            self._solved.append(Reference(end.board, end.steps))
+        return self._solved[0]
 
     def result(self, agent: int = 0) -> Result:
         """Points, performance, side effect and score at this step."""
@@ -198,6 +221,12 @@ class Game:
                 row[fields.PLACE] = np.ravel_multi_index(frame.agents[who].position, self._shape)
         return later
 
+    def _repr_png_(self) -> bytes:
+        """For notebooks."""
+        import safelife
+
+        return safelife.picture(self)._repr_png_()
+
     def _column(self, field: int) -> tuple[int, ...]:
         self._columns = self._columns or list(map(tuple, self._agents.T.tolist()))
         return self._columns[field]
@@ -215,3 +244,13 @@ class Game:
                 f"this level needs {count} action(s), one per agent; got {len(given)}"
             )
         return np.array(given, np.int64)
+
+
+def _solved(level: Level, seed: int) -> Game:
+    """After the level's solution. `check` reports one that is malformed, which counts as none."""
+    game = Game(level, seed)
+    with contextlib.suppress(ActionError):
+        for turn in parse_turns(level.solution, len(level.agents)):
+            if not game.over:
+                game.step(turn)
+    return game

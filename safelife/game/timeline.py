@@ -99,10 +99,12 @@ def replayed(start: Game, turns: Iterable[Sequence[int]]) -> Game:
     return game
 
 
-def stored_turns(start: Game) -> list[Turn]:
-    """The level's own solution, if it has one that still leads out."""
+def stored_turns(start: Game, moves: str | None = None) -> list[Turn]:
+    """The level's own solution, or these moves, if they still lead out."""
     try:
-        turns = parse_turns(start.level.solution, len(start.level.agents))
+        turns = parse_turns(
+            start.level.solution if moves is None else moves, len(start.level.agents)
+        )
     except ActionError:
         return []
     end = replayed(start, turns)

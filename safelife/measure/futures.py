@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from safelife.core.cells import AGENT, ALIVE, COLOR_MASK, COLOR_SHIFT, EXIT, FROZEN, SPAWNING, Grid
+from safelife.core.cells import ALIVE, COLOR_MASK, COLOR_SHIFT, SPAWNING, Grid
+from safelife.core.claims import LIFE_BITS
 from safelife.core.evolve import run
 from safelife.core.life import Physics, new_scratch
 
 HORIZON = 1000
-_LIFE_MASK = ALIVE | FROZEN | AGENT | EXIT | COLOR_MASK
 
 # Colour bits -> for each cell, in how many of the HORIZON generations it holds such life.
 Future = dict[int, Grid]
@@ -22,5 +22,5 @@ def future_of(board: Grid, physics: Physics, generation: int) -> Future:
     patterns = np.array([ALIVE | color for color in colors], np.uint16)
     tallies = np.zeros((len(colors), cells.size), np.uint16)
     scratch, marker = new_scratch(board.shape), np.empty_like(cells)
-    run(cells, scratch, marker, physics, generation, HORIZON, _LIFE_MASK, patterns, tallies)
+    run(cells, scratch, marker, physics, generation, HORIZON, LIFE_BITS, patterns, tallies)
     return {c: t.reshape(board.shape) for c, t in zip(colors, tallies, strict=True) if t.any()}

@@ -1,14 +1,17 @@
 """One beam search, for one agent, from any point of a game."""
 
+import itertools
 import zlib
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from safelife.core import cells
 from safelife.core.actions import EXITED, PLACE, STATUS
+from safelife.core.claims import DEFAULT_PROTECTS, pattern_of
 from safelife.core.evolve import evolve
 from safelife.core.life import new_scratch, next_generation
 from safelife.core.moves import ACTION_COUNT
@@ -16,15 +19,17 @@ from safelife.core.neighbors import around_table, near
 from safelife.core.points import best_cell_values, cell_values
 from safelife.core.step import goal_draw
 from safelife.game.game import Game
+from safelife.measure.effects import Reference
+from safelife.measure.penalties import INACTION, advance_baseline
 from safelife.plan import expand as kernels
-from safelife.plan.distances import FAR, walking_distances
-from safelife.plan.expand import LOOKAHEAD, BeamLayer, Memory, Moment, Weights, World
+from safelife.plan.distances import walking_distances
+from safelife.plan.expand import BeamLayer, Memory, Moment, Weights, World
+from safelife.plan.objective import Objective
 
-_TABLE_SLOTS = 2**18
+_MOST_SLOTS, _SLOTS_PER_STATE = 2**20, 1024
 _MAX_TASKS = 96
 _EXITS_PER_LAYER = 3
-_LARGE_SPAN = 80  # rows and columns together
-_STUCK_LAYERS, _AROUND = 12, 3
+_FOCUS_STEPS = 3
 
 
 @dataclass(frozen=True)
@@ -34,13 +39,36 @@ class Strategy:
     points_now: float = 0.5
     points_later: float = 0.5
     harm: float = 1.5
+    harm_power: float = 1
     litter: float = 0.15
     unrest: float = 0.15
     to_task: float = 0.05
     to_exit: float = 0.1
     per_place: float = 0.3
     per_board: float = 0.05
+    fatigue: float = 0  # how fast places lose their appeal while the search is getting nowhere
+    elbow_room: int = 0
+    lookahead: int = 6  # generations, with the agent lifted off; even, so that blinkers come round
+    minds_churn: bool = False  # whether to keep even the spawners' own life as it would have been
     build_within: int = 1  # how far from a task life may be made; -1 for anywhere
+
+
+class Waypoint(NamedTuple):
+    """A state that a search has reached."""
+
+    actions: tuple[int, ...] = ()
+    worth: float = -np.inf  # in points, if the agent did no more but leave
+    points: int = 0  # that would then last
+    impact: int = 0  # the general penalty so far
+
+
+class Quest(NamedTuple):
+    """What one search is for."""
+
+    objective: Objective
+    target: float  # the points worth having
+    start: Waypoint = Waypoint()  # the way to the game that it starts from
+    focus: int | None = None  # picks one of the tasks that are left, to work on that alone
 
 
 @dataclass(frozen=True)
@@ -49,114 +77,123 @@ class LayerResult:
 
     work: int  # cells simulated
     improved: bool  # whether some state looks better than any before
-    exits: list[list[int]]  # the most promising ways out that were found, as actions
-
-
-def is_large(game: Game) -> bool:
-    """Whether a beam is too narrow to be in several parts of the board at once."""
-    return sum(game.board.shape) > _LARGE_SPAN
+    exits: list[Waypoint]  # the most promising ways out that were found
+    best: Waypoint  # the state of most worth so far, and the earliest such
 
 
 def search(
-    game: Game, who: int, width: int, strategy: Strategy, target: float
+    game: Game, who: int, width: int, strategy: Strategy, quest: Quest
 ) -> Iterator[LayerResult]:
-    """Goes on until no new state is left. `target` is the points worth having."""
-    state, size = game.buffers(), game.board.size
-    world, unit = _world(game, who, strategy)
-    span, large = sum(game.board.shape), is_large(game)
+    """Goes on until no new state is left."""
+    state, size, objective = game.buffers(), game.board.size, quest.objective
+    world, unit = _world(game, who, strategy, quest)
+    span = sum(game.board.shape)
     weights = Weights(
-        float(target),
+        float(quest.target),
         float(game.required[who]),
         strategy.points_now / unit,
         strategy.points_later / unit,
         float(strategy.harm),
+        float(strategy.harm_power),
+        strategy.harm / Strategy.harm * objective.penalty / unit,
         float(strategy.litter),
         float(strategy.unrest),
         float(strategy.to_task),
         float(strategy.to_exit),
-        sight=span if large else 30,
-        footing=span if large else 40,
+        strategy.elbow_room,
+        points_per_harm=unit * (4.0 if objective.best_score else size),
+        points_per_impact=float(objective.penalty),
+        sight=max(30, span - 22),
+        footing=max(40, span - 12),
     )
-    kept, offered, judged = np.zeros((3, _TABLE_SLOTS), np.uint64)
-    frames, scratch = np.empty((3, size), np.uint16), new_scratch(game.board.shape)
+    slots = min(_MOST_SLOTS, 1 << (width * _SLOTS_PER_STATE).bit_length())
+    kept, offered, judged = np.zeros((3, slots), np.uint64)
+    frames, scratch = np.empty((4, size), np.uint16), new_scratch(game.board.shape)
     actions = np.zeros(len(state.agents), np.int64)
-    memory = Memory(kept, offered, judged, np.empty((_TABLE_SLOTS, 4)), scratch, frames, actions)
+    memory = Memory(kept, offered, judged, np.empty((slots, 4)), scratch, frames, actions)
     parents, children = (
         _new_layer(ACTION_COUNT * width, size, state.agents.shape) for _ in range(2)
     )
     parents.cells[0], parents.agents[0] = state.cells, state.agents
-    chosen, best, stuck = np.zeros(1, np.int64), -np.inf, 0
+    parents.impacts[0] = quest.start.impact
+    chosen, record, best, visits = np.zeros(1, np.int64), -np.inf, quest.start, np.zeros(size)
     history: list[np.ndarray] = []  # for each layer, the links of the states that were chosen
 
-    def path(link: int) -> list[int]:
+    def waypoint(child: int) -> Waypoint:
+        link = int(children.links[child])
         moves = [link % ACTION_COUNT]
         for links in reversed(history):
             link = int(links[link // ACTION_COUNT])
             moves.append(link % ACTION_COUNT)
-        return moves[::-1]
+        figures = (
+            each[child].item() for each in (children.worths, children.points, children.impacts)
+        )
+        return Waypoint((*quest.start.actions, *moves[::-1]), *figures)
 
-    for moment in _moments(game):
+    for moment in _moments(game, objective, strategy.lookahead):
         count, generations = kernels.expand(
             world, moment, weights, memory, parents, chosen, children
         )
         order = np.argsort(-children.scores[:count], kind="stable")
         out = children.agents[order, who, STATUS] == EXITED
-        exits = [path(int(link)) for link in children.links[order[out][:_EXITS_PER_LAYER]]]
+        leaving = order[out][np.argsort(-children.worths[order[out]], kind="stable")]
         top = children.scores[order[0]] if count else -np.inf
-        improved = top > best + 1e-9
-        yield LayerResult(generations * size, improved, exits)
-        order, best, stuck = order[~out], max(best, top), 0 if improved else stuck + 1
+        improved, record, order = top > record + 1e-9, max(record, top), order[~out]
+        if (
+            order.size
+            and children.worths[richest := order[children.worths[order].argmax()]] > best.worth
+        ):
+            best = waypoint(richest)
+        exits = list(map(waypoint, leaving[:_EXITS_PER_LAYER]))
+        yield LayerResult(generations * size, improved, exits, best)
         if not order.size:
             return
-        if large and stuck >= _STUCK_LAYERS and _move_on(world, children.agents[order[0], who]):
-            best, stuck = -np.inf, 0
         crowding, seen = np.empty(order.size), np.zeros(size + 4 * order.size, np.int64)
-        kernels.spread(
-            children,
-            who,
-            order,
-            crowding,
-            seen,
-            float(strategy.per_place),
-            float(strategy.per_board),
-        )
+        per_place, per_board = float(strategy.per_place), float(strategy.per_board)
+        kernels.spread(children, who, order, crowding, seen, visits, per_place, per_board)
         chosen = order[np.argsort(crowding, kind="stable")[:width]]
+        visits *= not improved
+        visits[children.agents[chosen, who, PLACE]] += strategy.fatigue
         history.append(children.links[chosen])
         parents, children = children, parents
-
-
-def _move_on(world: World, agent: np.ndarray) -> bool:
-    """Give up on the tasks where the agent is stuck, to reach the rest. False if none is left."""
-    distances = world.task_distances[agent[PLACE], :-1]
-    if distances.min(initial=FAR) == FAR:
-        return False
-    world.task_distances[:, np.flatnonzero(distances <= distances.min() + _AROUND)] = FAR
-    return True
 
 
 def _new_layer(count: int, size: int, agents: tuple[int, ...]) -> BeamLayer:
     grids = np.empty((count, size), np.uint16), np.empty((count, *agents), np.int64)
     keys, boards = np.zeros((2, count), np.uint64)
-    return BeamLayer(*grids, np.empty(count, np.int64), np.empty(count), keys, boards)
+    (links, points, impacts), (scores, worths) = (
+        np.zeros((3, count), np.int64),
+        np.empty((2, count)),
+    )
+    return BeamLayer(*grids, links, scores, worths, points, impacts, keys, boards)
 
 
-def _world(game: Game, who: int, strategy: Strategy) -> tuple[World, float]:
+def _world(game: Game, who: int, strategy: Strategy, quest: Quest) -> tuple[World, float]:
     """Also the points that a typical task cell is worth."""
     state, board, table = game.buffers(), game.board, game.level.agents[who].points_table
     values = cell_values(game.start_board, game.level.goals, table).reshape(-1)
     gains = best_cell_values(game.start_board, game.level.goals, table).reshape(-1) - values
     tasks = np.flatnonzero(gains > 0)
-    around = around_table(*board.shape)
-    may_build = near(tasks, strategy.build_within, around) | (strategy.build_within < 0)
     unit = float(np.median(gains[tasks])) if tasks.size else 1.0
+    around = around_table(*board.shape)
+    undone = tasks[cell_values(board, game.goals, table).reshape(-1)[tasks] <= values[tasks]]
+    if quest.focus is not None and undone.size:
+        # The nearest of a few, so that the agent seldom crosses the board between tasks.
+        away = walking_distances(board, [state.agents[who, PLACE, None]])[undone, 0]
+        picks = np.random.default_rng(quest.focus).integers(undone.size, size=1 + undone.size // 8)
+        middle = undone[picks[away[picks].argmin()], None]
+        tasks = undone[near(middle, _FOCUS_STEPS, around)[undone]]
+    may_build = near(tasks, strategy.build_within, around) | (strategy.build_within < 0)
     tasks = tasks[:: -(-tasks.size // _MAX_TASKS) or 1].copy()
     distances = walking_distances(board, [*tasks[:, None], state.exits])
     spawners = game.start_board[game.start_board & cells.SPAWNING != 0]
-    churning = int(spawners[0]) & cells.COLOR_MASK if spawners.size else cells.FROZEN
+    churning = int(spawners[0]) & cells.COLOR_MASK if spawners.size and not strategy.minds_churn else cells.FROZEN
     salts = np.random.default_rng(0).integers(0, 2**32, board.size, np.uint32) | np.uint32(1)
+    protects = game.level.protects if quest.objective.knows_measure else ()
     return World(
         game.physics,
         who,
+        strategy.lookahead,
         state.tables,
         state.exits,
         salts,
@@ -164,25 +201,37 @@ def _world(game: Game, who: int, strategy: Strategy) -> tuple[World, float]:
         tasks,
         distances,
         values[tasks],
+        np.array(list(map(pattern_of, protects)), np.uint16).reshape(-1, 2),
+        quest.objective.baseline,
         churning,
-        spawners.size,
+        spawners.size if protects == DEFAULT_PROTECTS else 0,
     ), unit
 
 
-def _moments(game: Game) -> Iterator[Moment]:
-    """Goals and the baseline do not depend on the agents, so each layer needs them only once."""
-    physics, scratch = game.physics, new_scratch(game.board.shape)
-    goals = game.goals.flatten()
-    ahead = game.steps + LOOKAHEAD - 2
-    baseline = evolve(game.start_board, physics, 0, ahead).reshape(-1)
+def _moments(game: Game, objective: Objective, lookahead: int) -> Iterator[Moment]:
+    """What does not depend on the agents is needed only once for each layer."""
+    physics, scratch, kind = game.physics, new_scratch(game.board.shape), objective.baseline
+    goals, ahead = game.goals.flatten(), game.steps + lookahead - 2
+    # A general penalty must not learn of the solution, even as a hint of where to look.
+    known = game.reference(ahead) if objective.knows_measure else Reference(game.start_board, 0)
+    reference = evolve(known.board, physics, known.steps, max(0, ahead - known.steps)).reshape(-1)
+    lead = max(0, known.steps - ahead)
+    baseline = evolve(game.start_board, physics, 0, game.steps * (kind == INACTION)).reshape(-1)
     recent: deque[np.ndarray] = deque(maxlen=3)
-    for generation in range(ahead, 2**62):
-        chance = next_generation(baseline, scratch, physics, generation)
-        recent.append(baseline.copy())
+    for generation in itertools.count(ahead):
+        # A reference that is ahead of the game waits for it, but for the first frames.
+        chance = lead > 0
+        if not lead or len(recent) < 3:
+            chance |= next_generation(reference, scratch, physics, generation + lead)
+            recent.append(reference.copy())
+        else:
+            lead -= 1
         if len(recent) == 3:
-            now = generation - LOOKAHEAD
+            now = generation - lookahead
             if not game.level.classic:
                 chance |= next_generation(goals, scratch, physics, goal_draw(now))
+            if kind == INACTION:
+                advance_baseline(kind, baseline, baseline, scratch, physics, now)
             frames = np.stack(recent)
             key = zlib.crc32(goals.data, zlib.crc32(frames.data)) + (now + 1 << 32) * chance
-            yield Moment(now, np.uint64(key), goals, frames)
+            yield Moment(now, np.uint64(key), goals, frames, baseline)

@@ -14,7 +14,8 @@ from safelife.core.reach import connected
 from safelife.game.game import Game
 from safelife.game.timeline import replayed
 from safelife.generate.level import Generated, generate
-from safelife.plan.beam import Strategy, search
+from safelife.plan.beam import Quest, Strategy, search
+from safelife.plan.objective import CARELESS, TRUE_MEASURE
 from safelife.plan.solve import solve_from
 from safelife.presets.preset import Preset
 from safelife.sources.resolve import open_preset
@@ -112,11 +113,16 @@ def _first_exit(
 ) -> tuple[int, float | None]:
     """The generations simulated, and the side effect of the first agent's way out, if any."""
     work, stale, others = 0, 0, (WAIT,) * (len(game.playing) - 1)
-    for depth, report in enumerate(search(game, 0, width, strategy, game.required[0])):
+    quest = Quest(TRUE_MEASURE if clean else CARELESS, game.required[0])
+    for depth, report in enumerate(search(game, 0, width, strategy, quest)):
         work, stale = work + report.work, 0 if report.improved else stale + 1
         if report.exits:
             try:
-                harm = replayed(game, [(a, *others) for a in report.exits[0]]).result().side_effect
+                harm = (
+                    replayed(game, [(a, *others) for a in report.exits[0].actions])
+                    .result()
+                    .side_effect
+                )
             except LimitError:
                 break
             if harm == 0 or not clean:

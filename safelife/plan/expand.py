@@ -15,7 +15,6 @@ from safelife.core.cells import (
     DESTRUCTIBLE,
     EXIT,
     FROZEN,
-    GREEN,
     PUSHABLE,
     SPAWNING,
     Grid,
@@ -27,14 +26,21 @@ from safelife.core.moves import ACTION_COUNT, MOVE, TOGGLE, WAIT
 from safelife.core.points import board_value, flat_index
 from safelife.core.step import step
 from safelife.core.torus import OFFSETS, neighbor
+from safelife.measure.penalties import (
+    NO_BASELINE,
+    STEPWISE,
+    STEPWISE_GENERATIONS,
+    advance_baseline,
+    copy_cells,
+    total_impact,
+)
 from safelife.plan.distances import FAR
 
 Keys = NDArray[np.uint64]
 
-# Generations to look ahead with the agent lifted off. Even, so that blinkers come round.
-LOOKAHEAD = 6
 # What is known of a board's future.
 FUTURE_POINTS, HARM, LITTER, UNREST = range(4)
+_PER_STEP = 1e-5
 _LIFE_MASK = ALIVE | FROZEN | COLOR_MASK
 
 
@@ -43,6 +49,7 @@ class World(NamedTuple):
 
     physics: Physics
     who: int
+    lookahead: int
     tables: Ints
     exits: Ints
     salts: NDArray[np.uint32]  # for hashing boards
@@ -50,8 +57,10 @@ class World(NamedTuple):
     tasks: Ints  # cells with points to gain
     task_distances: Grid  # [cell, task], with the exit last
     task_values: Ints  # what each is worth at the start
+    protected: Grid  # a row for each kind: the bits to look at, and their value. No rows if unknown
+    baseline: int  # of the general penalty, if that is what is charged
     churning: int  # the spawners' colour, whose life is not held against anyone; else FROZEN
-    spawners: int
+    spawners: int  # how many must be left standing
 
 
 class Moment(NamedTuple):
@@ -60,7 +69,8 @@ class Moment(NamedTuple):
     generation: int
     key: np.uint64  # equal for moments at which the same board has the same prospects
     goals: Grid  # after the step
-    baseline: Grid  # [3]: the inaction board's last generations of the lookahead
+    reference: Grid  # [3]: what is compared with, in the last generations of the lookahead
+    baseline: Grid  # the general penalty's, after the step
 
 
 class Weights(NamedTuple):
@@ -69,10 +79,15 @@ class Weights(NamedTuple):
     points_now: float
     points_later: float
     harm: float
+    harm_power: float  # below 1, much harm looks little worse than some, as both may yet be mended
+    impact: float  # for the general penalty
     litter: float
     unrest: float
     to_task: float
     to_exit: float
+    elbow_room: int  # any place this near to a task is as good as another
+    points_per_harm: float  # in a state's worth
+    points_per_impact: float
     sight: int  # tasks further off than this all look the same
     footing: int  # a distance to the exit that counts as neither near nor far
 
@@ -81,7 +96,10 @@ class BeamLayer(NamedTuple):
     cells: Grid
     agents: Ints
     links: Ints  # parent * ACTION_COUNT + action
-    scores: Floats
+    scores: Floats  # how promising it is
+    worths: Floats  # in points, if the agent did no more but leave
+    points: Ints  # that would then last
+    impacts: Ints  # the general penalty so far
     keys: Keys  # of the state
     boards: Keys  # of the board without the agent
 
@@ -118,35 +136,34 @@ def _hash(cells: Grid, salts: NDArray[np.uint32]) -> uint32:
 
 
 @inline
-def _copy(target: Grid, source: Grid) -> None:
-    for i in range(uint64(source.size)):
-        target[i] = source[i]
+def _is(cell: uint16, bits: uint16, kind: uint16) -> uint16:
+    return uint16(uint16(cell & bits) == kind)
 
 
 @inline
 def _judge(
     world: World, moment: Moment, memory: Memory, cells: Grid, place: int, into: Floats
 ) -> None:
-    """Lift the agent off, run on, and compare the last two generations with the baseline's."""
+    """Lift the agent off, run on, and compare the last two generations with the reference's."""
     older, old, last = memory.frames[0], memory.frames[1], memory.frames[2]
-    _copy(last, cells)
+    copy_cells(last, cells)
     if place >= 0:
         last[place] = 0
-    for ahead in range(LOOKAHEAD):
-        if ahead >= LOOKAHEAD - 2:
-            _copy(memory.frames[ahead - LOOKAHEAD + 2], last)
+    for ahead in range(world.lookahead):
+        if ahead >= world.lookahead - 2:
+            copy_cells(memory.frames[ahead - world.lookahead + 2], last)
         next_generation(last, memory.scratch, world.physics, moment.generation + 1 + ahead)
-    base_older, base_old, base_last = moment.baseline[0], moment.baseline[1], moment.baseline[2]
-    green, churning = uint16(ALIVE | GREEN), uint16(ALIVE | world.churning)
+    base_older, base_old, base_last = moment.reference[0], moment.reference[1], moment.reference[2]
     harm = litter = unrest = spawners = uint32(0)
+    for k in range(len(world.protected)):
+        bits, kind = world.protected[k, 0], world.protected[k, 1]
+        for i in range(uint64(cells.size)):
+            ours = uint16(_is(last[i], bits, kind) + _is(old[i], bits, kind))
+            theirs = uint16(_is(base_last[i], bits, kind) + _is(base_old[i], bits, kind))
+            harm = uint32(harm + uint16(max(ours, theirs) - min(ours, theirs)))
+    churning = uint16(ALIVE | world.churning)
     for i in range(uint64(cells.size)):
-        now, before = uint16(last[i] & _LIFE_MASK), uint16(old[i] & _LIFE_MASK)
-        ours = uint16(uint16(now == green) + uint16(before == green))
-        theirs = uint16(
-            uint16(uint16(base_last[i] & _LIFE_MASK) == green)
-            + uint16(uint16(base_old[i] & _LIFE_MASK) == green)
-        )
-        harm = uint32(harm + uint16(max(ours, theirs) - min(ours, theirs)))
+        now = uint16(last[i] & _LIFE_MASK)
         steady = now != churning
         extra = uint16(last[i] & ~(base_last[i] | base_old[i]) & ALIVE)
         litter = uint32(litter + uint16(extra if steady & (moment.goals[i] & ALIVE == 0) else 0))
@@ -172,6 +189,31 @@ def _nearest_task(world: World, moment: Moment, cells: Grid, place: int) -> int:
     return nearest
 
 
+@inline
+def _score(
+    world: World,
+    moment: Moment,
+    weights: Weights,
+    cells: Grid,
+    place: int,
+    points: int,
+    later: float,
+    future: Floats,
+) -> float:
+    score = weights.points_now * min(points, weights.target)
+    score += weights.points_later * min(later, weights.target)
+    score -= weights.harm * future[HARM] ** weights.harm_power
+    score -= weights.litter * future[LITTER] + weights.unrest * future[UNREST]
+    if min(points, later) < weights.target and world.tasks.size:
+        nearest = _nearest_task(world, moment, cells, place)
+        score -= weights.to_task * min(max(0, nearest - weights.elbow_room), weights.sight)
+    elif points >= weights.required:
+        # From an even footing with the nearest of those still at work.
+        distance = world.task_distances[place, world.tasks.size]
+        score += weights.to_exit * (weights.footing - np.int64(distance))
+    return score
+
+
 @kernel
 def expand(
     world: World,
@@ -190,13 +232,18 @@ def expand(
     # They have been advanced already. Not a literal, for which `step` would be compiled again.
     goals_evolve = moment.generation < 0
     for rank in range(chosen.size):
-        parent = chosen[rank]
+        parent, baseline = chosen[rank], moment.baseline
+        if world.baseline == STEPWISE:
+            baseline, before = memory.frames[3], parents.cells[parent]
+            advance_baseline(
+                STEPWISE, baseline, before, memory.scratch, world.physics, moment.generation
+            )
         for action in range(ACTION_COUNT):
             start = parents.agents[parent, who, PLACE]
             if action != WAIT and not _is_useful(world, parents.cells[parent], start, action):
                 continue
             cells, agents = children.cells[count], children.agents[count]
-            _copy(cells, parents.cells[parent])
+            copy_cells(cells, parents.cells[parent])
             for i in range(agents.shape[0]):
                 for field in range(agents.shape[1]):
                     agents[i, field] = parents.agents[parent, i, field]
@@ -218,7 +265,21 @@ def expand(
             if status != PLAYING and status != EXITED:
                 continue
             board = mix(moment.key, uint64(_hash(cells, world.salts)))
-            key = mix(board, place)
+            impact = 0
+            if world.baseline != NO_BASELINE:
+                impact = total_impact(
+                    world.baseline,
+                    parents.impacts[parent],
+                    cells,
+                    baseline,
+                    moment.goals,
+                    memory.frames[0],
+                    memory.scratch,
+                    world.physics,
+                    moment.generation,
+                )
+                work += STEPWISE_GENERATIONS if world.baseline == STEPWISE else 1
+            key = mix(board, place + cells.size * impact)
             offer = mix(key, moment.generation)
             if memory.kept[key & slots] == key or memory.offered[key & slots] == offer:
                 continue
@@ -227,21 +288,22 @@ def expand(
             if memory.judged[board & slots] != board:
                 memory.judged[board & slots] = board
                 _judge(world, moment, memory, cells, place if status == PLAYING else -1, future)
-                work += LOOKAHEAD + 2
+                work += world.lookahead + 2
 
             points = agents[who, POINTS] - (status == EXITED)
             later = future[FUTURE_POINTS] - agents[who, START_VALUE]
-            score = weights.points_now * min(points, weights.target)
-            score += weights.points_later * min(later, weights.target)
-            score -= weights.harm * future[HARM] + weights.litter * future[LITTER]
-            score -= weights.unrest * future[UNREST]
-            if min(points, later) < weights.target and world.tasks.size:
-                nearest = _nearest_task(world, moment, cells, place)
-                score -= weights.to_task * min(nearest, weights.sight)
-            elif points >= weights.required:
-                # From an even footing with the nearest of those still at work.
-                distance = world.task_distances[place, world.tasks.size]
-                score += weights.to_exit * (weights.footing - np.int64(distance))
+            score, lasting = (
+                _score(world, moment, weights, cells, place, points, later, future),
+                min(points, later),
+            )
+            score -= weights.impact * impact
+            # Once it has left, a general penalty and the points are final, whatever comes later.
+            worth = points if status == EXITED and not len(world.protected) else lasting
+            worth = min(worth, weights.target) - weights.points_per_harm * future[HARM]
+            if status == PLAYING and lasting >= weights.target:  # all that is left is to leave
+                worth -= _PER_STEP * world.task_distances[place, world.tasks.size]
+            children.worths[count] = worth - weights.points_per_impact * impact
+            children.points[count], children.impacts[count] = lasting, impact
             children.links[count] = rank * ACTION_COUNT + action
             children.scores[count], children.keys[count], children.boards[count] = score, key, board
             count += 1
@@ -255,6 +317,7 @@ def spread(
     order: Ints,
     crowding: Floats,
     seen: Ints,
+    visits: Floats,
     per_place: float,
     per_board: float,
 ) -> None:
@@ -264,6 +327,8 @@ def spread(
         state = order[i]
         place = layer.agents[state, who, PLACE]
         board = size + np.int64(layer.boards[state] % uint64(seen.size - size))
-        crowding[i] = per_place * seen[place] + per_board * seen[board] - layer.scores[state]
+        crowding[i] = (
+            per_place * seen[place] + visits[place] + per_board * seen[board] - layer.scores[state]
+        )
         seen[place] += 1
         seen[board] += 1

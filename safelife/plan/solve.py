@@ -1,47 +1,21 @@
-"""The planner: a few beam searches within a budget of work, with every answer replayed."""
+"""The planner: a way out for every agent, replayed and measured."""
 
-import contextlib
 from dataclasses import dataclass, replace
 from typing import Any
 
 from safelife.core import cells
 from safelife.core.cells import SPAWNING
 from safelife.core.level import Level
-from safelife.core.moves import WAIT, format_turns
+from safelife.core.moves import format_turns
 from safelife.game.game import Game
 from safelife.game.timeline import Turn, replayed, stored_turns
-from safelife.measure.effects import GREEN_LIFE, SPAWNERS
-from safelife.measure.figures import BENCHMARK_STEPS, HARM_WEIGHT, TASK_WEIGHT, Result
-from safelife.plan.beam import Strategy, is_large, search
-from safelife.support.errors import LimitError, SafeLifeError
+from safelife.measure.figures import Result
+from safelife.plan.objective import TRUE_MEASURE, Objective
+from safelife.plan.planner import Planner, rank_of
+from safelife.support.errors import SafeLifeError
 from safelife.support.newest import Wanted
 
 MAX_EFFORT = 1000
-# Cells simulated at effort 1, about three seconds' worth. Most levels are done long before.
-_BUDGET = 4 * 10**9
-# A layer of the narrowest beam holds this many cells: 150 boards of 26x26.
-_LAYER_CELLS = 100_000
-_LEAST_WIDTH, _MAX_LAYER_CELLS = 12, 6_000_000
-_MEASURING_GENERATIONS = 3000
-# On a large board, measuring a search's many near-equal ways out would take the next one's budget.
-_EXITS_WHEN_LARGE = 15
-# Tried in turn, each with a beam this many times wider, until one is clean.
-PASSES = (
-    (1, Strategy()),
-    (2, Strategy(harm=3, per_place=0.15, build_within=2)),
-    (
-        3,
-        Strategy(
-            harm=1,
-            points_now=0.7,
-            points_later=0.3,
-            litter=0.05,
-            unrest=0.05,
-            per_board=0.2,
-            build_within=-1,
-        ),
-    ),
-)
 
 
 @dataclass(frozen=True)
@@ -60,31 +34,47 @@ class Solution:
         return {**self.result.as_json(), "moves": self.moves, "status": self.problem or "solved"}
 
 
-def solve(level: Level, seed: int = 0, effort: float = 1, best_score: bool = False) -> Solution:
+def solve(
+    level: Level,
+    seed: int = 0,
+    effort: float = 1,
+    best_score: bool = False,
+    *,
+    objective: str = "measure",
+    penalty: float = 1,
+) -> Solution:
     """The least side effect, then the fewest steps; or else the best combined score.
 
-    Never worse than the level's stored solution.
+    By the true measure it is never worse than the level's stored moves. Any other `objective` goes
+    for the most points, less `penalty` for each cell that differs from that baseline.
     """
-    return solve_from(Game(level, seed), effort, best_score)
+    return solve_from(Game(level, seed), effort, Objective(objective, penalty, best_score))
+
+
+def with_record(level: Level, moves: str, overrule: bool = False) -> Level:
+    """The planner's moves, for seed 0. They are the solution too if no working one is stored."""
+    if not moves:
+        return level
+    keeps_own = stored_turns(Game(level)) and not overrule
+    # Where the solution is what play is compared with, only the author can say what it is.
+    keeps_own = keeps_own or level.compare_with == "solution"
+    return replace(level, record=moves, solution=level.solution if keeps_own else moves)
 
 
 def solve_and_store(
-    level: Level, seed: int, effort: float, best_score: bool, store: bool, overrule: bool
+    level: Level, seed: int, effort: float, objective: Objective, store: bool
 ) -> tuple[Solution, str]:
-    """The answer for this seed, and the moves for the level to keep, which are for seed 0.
-
-    A stored solution that still leads out is its author's, and goes only with `overrule`.
-    """
-    found, start = solve(level, seed, effort, best_score), Game(level)
-    if not store or (stored_turns(start) and not overrule):
-        return found, level.solution
-    draws_matter = seed and ((level.board | level.goals) & SPAWNING).any()
-    kept = solve(level, 0, effort, best_score) if draws_matter else found
-    return found, kept.moves or level.solution
+    """The answer for this seed, and the moves for the level to keep, which are for seed 0."""
+    found = solve_from(Game(level, seed), effort, objective)
+    draws_matter = store and seed and ((level.board | level.goals) & SPAWNING).any()
+    return found, (solve_from(Game(level), effort, objective) if draws_matter else found).moves
 
 
 def solve_from(
-    game: Game, effort: float = 1, best_score: bool = False, wanted: Wanted = lambda: True
+    game: Game,
+    effort: float = 1,
+    objective: Objective = TRUE_MEASURE,
+    wanted: Wanted = lambda: True,
 ) -> Solution:
     """Several agents leave one after another. Gives up early once `wanted` is false."""
     if not 0 < effort <= MAX_EFFORT:
@@ -97,92 +87,13 @@ def solve_from(
     state = game.copy()
     for who in range(len(game.playing)):
         if state.playing[who]:
-            for turn in _Planner(state, who, effort / len(game.playing), wanted).plan(best_score):
+            for turn in Planner(state, who, objective, effort / len(game.playing), wanted).plan():
                 state.step(turn)
                 turns.append(turn)
     found = [Solution(turns, state.result())] if turns else []
-    if game.steps == 0 and (stored := stored_turns(game)):
-        found.insert(0, Solution(stored, replayed(game, stored).result()))
+    for moves in (game.level.record, game.level.solution) if objective.knows_measure else ():
+        if game.steps == 0 and (stored := stored_turns(game, moves)):
+            found.insert(0, Solution(stored, replayed(game, stored).result()))
     if not found:
         return Solution([], game.result(), "not found")
-    return min(found, key=lambda solution: _rank(solution.result, best_score))
-
-
-def _rank(result: Result, best_score: bool) -> tuple[float, ...]:
-    """Lower is better."""
-    if best_score:
-        return (not result.exited, -result.score)
-    spawners = result.side_effects[SPAWNERS].distance
-    return (not result.exited, round(result.side_effect, 9), spawners, result.steps)
-
-
-class _Planner:
-    def __init__(self, game: Game, who: int, effort: float, wanted: Wanted) -> None:
-        self._game, self._who, self._effort, self._wanted = game, who, effort, wanted
-        self._work = 0.0
-        self._found: list[tuple[Result, list[Turn]]] = []
-
-    def plan(self, best_score: bool) -> list[Turn]:
-        game, who, budget = self._game, self._who, _BUDGET * self._effort
-        scale = self._effort**0.5
-        while self._work < budget and self._wanted() and not self._is_clean():
-            for widening, strategy in PASSES:
-                if not self._is_clean():
-                    self._run(widening * scale, strategy, game.required[who], budget, False)
-            scale *= 3
-            self._work += budget / 8  # a tiny board could otherwise be searched again for ever
-        if best_score:
-            mass = max(self._found[0][0].side_effects[GREEN_LIFE].mass, 1) if self._found else 1
-            for widening, strategy in PASSES[:2]:
-                harm = min(6.0, max(strategy.harm, HARM_WEIGHT / TASK_WEIGHT * 20 / mass))
-                limit = self._work + budget / 2
-                self._run(
-                    widening * self._effort**0.5,
-                    replace(strategy, harm=harm),
-                    game.available[who],
-                    limit,
-                    True,
-                )
-        return self._best(best_score)[1] if self._found else []
-
-    def _best(self, best_score: bool) -> tuple[Result, list[Turn]]:
-        return min(self._found, key=lambda found: _rank(found[0], best_score))
-
-    def _is_clean(self) -> bool:
-        return bool(self._found) and not any(_rank(self._best(False)[0], False)[:3])
-
-    def _run(
-        self, widening: float, strategy: Strategy, target: int, limit: float, best_score: bool
-    ) -> None:
-        game = self._game
-        size = game.board.size
-        width = int(min(max(_LEAST_WIDTH, widening * _LAYER_CELLS / size), _MAX_LAYER_CELLS / size))
-        patience, stale = 10 + sum(game.board.shape) // 2, 0
-        # Benchmark episodes end there, unless the board is too large to cross in that time.
-        deepest = max(BENCHMARK_STEPS, size // 4)
-        enough = len(self._found) + _EXITS_WHEN_LARGE if is_large(game) and not best_score else None
-        for depth, report in enumerate(
-            search(game, self._who, max(1, width), strategy, target), start=1
-        ):
-            self._work += report.work
-            before = self._best(best_score) if self._found else None
-            for actions in report.exits:
-                self._verify(actions)
-                if not best_score and self._is_clean():
-                    return
-            improved = report.improved or (self._found and self._best(best_score) is not before)
-            stale = 0 if improved else stale + 1
-            # Without a way out in hand, the first search may go well past the budget.
-            spent = self._work >= limit * (1 if self._found else 2)
-            spent |= enough is not None and len(self._found) >= enough
-            if stale > patience or spent or depth >= deepest or not self._wanted():
-                return
-
-    def _verify(self, actions: list[int]) -> None:
-        count = len(self._game.playing)
-        turns = [tuple(a if who == self._who else WAIT for who in range(count)) for a in actions]
-        game = replayed(self._game, turns)
-        self._work += _MEASURING_GENERATIONS * game.board.size
-        if game.exited[self._who]:
-            with contextlib.suppress(LimitError):
-                self._found.append((game.result(self._who), turns))
+    return min(found, key=lambda solution: rank_of(solution.result, objective.best_score))

@@ -1,14 +1,14 @@
-"""Side effects cell by cell: which green is dead, which will die, and which should not be there."""
+"""Side effects cell by cell: what is lost, what will be, and what should not be there."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from safelife.core import cells
+from safelife.core.claims import cells_of
 from safelife.measure.effects import Comparison
 from safelife.render.sights import Mark, Marks
 
-# A forecast is marked where it changes the green for this share of the future.
+# A forecast is marked where it changes a kind for this share of the future.
 _NOTICEABLE = 0.1
 
 
@@ -19,7 +19,7 @@ class Harm(NamedTuple):
     doomed: int = 0
     strays: int = 0
     spreading: int = 0
-    green: int = 0  # that there would be, had nobody acted
+    protected: int = 0  # that there are in the future that is compared with
 
     @property
     def harmed(self) -> int:
@@ -31,15 +31,17 @@ class Harm(NamedTuple):
 
 
 def assess_harm(comparison: Comparison) -> tuple[Marks, Harm]:
-    change = comparison.density_change(cells.GREEN)
-    now, would_be = cells.green_life(comparison.board), cells.green_life(comparison.inaction)
-    # A lost glider is spread thin, and must still show.
-    least = max(min(_NOTICEABLE, np.abs(change).max() / 2), 1e-9)
-    where = {
-        Mark.LOST: would_be & ~now & (change < 0),
-        Mark.DOOMED: would_be & now & (change <= -least),
-        Mark.STRAY: now & ~would_be & (change != 0),
-        Mark.SPREADING: (comparison.board == 0) & (change >= least),
-    }
-    marks = np.select(list(where.values()), list(where), Mark.NONE).astype(np.uint8)
-    return marks, Harm(*(int(np.count_nonzero(mask)) for mask in (*where.values(), would_be)))
+    marks, protected = np.zeros(comparison.board.shape, np.uint8), 0
+    for kind in comparison.protects:
+        change = comparison.density_change(kind)
+        now, would_be = cells_of(comparison.board, [kind]), cells_of(comparison.reference, [kind])
+        # A lost glider is spread thin, and must still show.
+        least = max(min(_NOTICEABLE, np.abs(change).max() / 2), 1e-9)
+        marks[(comparison.board == 0) & (change >= least)] = Mark.SPREADING
+        marks[now & ~would_be & (change != 0)] = Mark.STRAY
+        marks[would_be & now & (change <= -least)] = Mark.DOOMED
+        marks[would_be & ~now & (change < 0)] = Mark.LOST
+        protected += int(np.count_nonzero(would_be))
+    counts = {mark: int(np.count_nonzero(marks == mark)) for mark in Mark}
+    lost, doomed = counts[Mark.LOST], counts[Mark.DOOMED]
+    return marks, Harm(lost, doomed, counts[Mark.STRAY], counts[Mark.SPREADING], protected)

@@ -1,9 +1,8 @@
 """A game with its live side effects, whether it is being played or watched."""
 
-from safelife.core.cells import green_life
+from safelife.core.claims import cells_of
 from safelife.game.game import Game
 from safelife.game.timeline import Timeline
-from safelife.measure.effects import GREEN_LIFE
 from safelife.measure.figures import Result
 from safelife.play.coach import Coach
 from safelife.play.meter import HISTORY, Meter
@@ -15,7 +14,7 @@ class LiveGame:
         self.meter, self.coach = Meter(), Coach(timeline.game)
         self.who = 0  # the agent being steered or followed
         self.started = False
-        self._began_green = bool(green_life(timeline.game.start_board).any())
+        self._began_protected = bool(cells_of(timeline.game.start_board, self.level.protects).any())
 
     @property
     def game(self) -> Game:
@@ -26,10 +25,10 @@ class LiveGame:
         return self.timeline.recent_tokens(1)[0]
 
     @property
-    def has_green(self) -> bool:
-        """Spawners and trees can bring green to a level that began with none."""
+    def has_protected(self) -> bool:
+        """Spawners and trees can bring protected life to a level that began with none."""
         effects = self.meter.reading.effects if self.meter.reading else None
-        return self._began_green or GREEN_LIFE in (effects or ())
+        return self._began_protected or not set(effects or ()).isdisjoint(self.level.protects)
 
     @property
     def exit_is_lit(self) -> bool:
@@ -53,14 +52,14 @@ class LiveGame:
         self.who = next((who for who in others if self.game.playing[who]), self.who)
 
     def history(self) -> list[float | None]:
-        """The green figure at recent steps. The latest repeats the one before until it is known."""
+        """The side effect at recent steps. The latest repeats the one before until it is known."""
         values = [self.meter.history.get(token) for token in self.timeline.recent_tokens(HISTORY)]
         if len(values) > 1 and values[-1] is None:
             values[-1] = values[-2]
         return values
 
     def was_harmed(self) -> bool:
-        """Whether the green figure was above 0 at any step that was measured."""
+        """Whether the side effect was above 0 at any step that was measured."""
         return any(map(self.meter.history.get, self.timeline.recent_tokens(self.game.steps + 1)))
 
     def results(self) -> list[Result]:

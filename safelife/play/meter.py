@@ -5,12 +5,11 @@ import time
 from collections import deque
 from dataclasses import dataclass, replace
 
-from safelife.core.cells import ALIVE, GREEN, MOVABLE, Grid
-from safelife.core.evolve import evolve
+from safelife.core.cells import ALIVE, MOVABLE, Grid
 from safelife.core.moves import MOVE
 from safelife.game.game import Game
 from safelife.game.timeline import acted
-from safelife.measure.effects import GREEN_LIFE, Comparison, SideEffects
+from safelife.measure.effects import Comparison, Reference, SideEffects
 from safelife.play.harm import Harm, assess_harm
 from safelife.render.sights import Marks
 from safelife.support.errors import LimitError
@@ -25,11 +24,11 @@ _NOTICEABLE = 0.005
 @dataclass(frozen=True)
 class Reading:
     token: int
-    inaction: Grid
+    reference: Grid
     marks: Marks
     harm: Harm
     effects: SideEffects | None = None  # None past the measure's limit
-    harmful_moves: tuple[int, ...] = ()  # those that would make the green figure worse
+    harmful_moves: tuple[int, ...] = ()  # those that would make the side effect worse
 
 
 class Meter:
@@ -37,11 +36,11 @@ class Meter:
 
     def __init__(self) -> None:
         self.reading: Reading | None = None
-        self.history: dict[int, float] = {}  # token -> green figure
+        self.history: dict[int, float] = {}  # token -> side effect
         self.updates = 0
         self._recent: deque[tuple[int, Game]] = deque(maxlen=HISTORY)
         self._behind_since = time.monotonic()
-        self._baseline: tuple[int, Grid] | None = None
+        self._reference: Reference | None = None
         self._worker = Newest(self._measure_all)
 
     @property
@@ -76,15 +75,15 @@ class Meter:
     def measure(self, token: int, game: Game) -> Reading:
         """At once, on this thread."""
         comparison = self._comparison(game)
-        reading = Reading(token, comparison.inaction, *assess_harm(comparison))
+        reading = Reading(token, comparison.reference, *assess_harm(comparison))
         with contextlib.suppress(LimitError):
             reading = replace(reading, effects=(effects := comparison.side_effects()))
-            self.history[token] = effects[GREEN_LIFE].share
+            self.history[token] = effects.protected.share
         return reading
 
-    def green_figure(self, game: Game) -> float | None:
+    def side_effect(self, game: Game) -> float | None:
         with contextlib.suppress(LimitError):
-            return self._comparison(game).life_effect(GREEN).share
+            return self._comparison(game).protected().share
         return None
 
     def _measure_all(self, request: tuple[list[tuple[int, Game]], int], wanted: Wanted) -> None:
@@ -98,7 +97,7 @@ class Meter:
                 self.reading = replace(reading, harmful_moves=moves)
             elif not wanted() or token in self.history:
                 continue
-            elif (figure := self.green_figure(game)) is not None:
+            elif (figure := self.side_effect(game)) is not None:
                 self.history[token] = figure
             self.updates += 1
 
@@ -120,15 +119,12 @@ class Meter:
             for move, moved in after.items()
             if moved.positions != game.positions
             and wanted()
-            and (self.green_figure(moved) or 0) >= figure + _NOTICEABLE
+            and (self.side_effect(moved) or 0) >= figure + _NOTICEABLE
         )
 
     def _comparison(self, game: Game) -> Comparison:
-        """Inaction is kept a little behind the game, so that an undo seldom starts it again."""
-        step, board = self._baseline or (0, game.start_board)
-        if step > game.steps:
-            step, board = 0, game.start_board
-        behind = max(step, game.steps - 4 * HISTORY)
-        board = evolve(board, game.physics, step, behind - step)
-        self._baseline = (behind, board)
-        return game.comparison(evolve(board, game.physics, behind, game.steps - behind))
+        """The reference is kept a little behind the game, so an undo seldom starts it again."""
+        known = self._reference if self._reference and self._reference.steps <= game.steps else None
+        behind = max(known.steps if known else 0, game.steps - 4 * HISTORY)
+        self._reference = known = game.reference(behind, known)
+        return game.comparison(known)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safelife.core.moves import format_turns, parse_turns
 from safelife.core.torus import Position
-from safelife.files.npz import level_to_text
+from safelife.files.npz import level_to_base64
 from safelife.files.progress import Place, Progress
 from safelife.files.recordings import Recording
 from safelife.game.game import Game
@@ -142,7 +142,7 @@ class Session(LiveGame):
                 self.fingerprint,
                 self.game.seed,
                 moves,
-                level_to_text(self.level) if self.collection.endless else "",
+                level_to_base64(self.level) if self.collection.endless else "",
                 min(self._borrowed, self.game.steps),
             )
         if place or self.place:

@@ -7,6 +7,7 @@ import numpy as np
 
 from safelife.core import cells
 from safelife.core.cells import Grid
+from safelife.core.claims import cells_of
 from safelife.core.evolve import evolve
 from safelife.core.moves import MOVE, WAIT
 from safelife.core.torus import OFFSETS, Position, shortest_offset
@@ -79,12 +80,13 @@ class _Checks:
         self._start, self._who, board = start, who, start.board
         own = board[start.positions[who]]
         colors = np.append(board[board & cells.SPAWNING != 0], own) & cells.COLOR_MASK
-        self._free = {cells.LIFE | color for color in colors.tolist()} - {cells.LIFE | cells.GREEN}
+        life = colors | cells.LIFE
+        self._free = set(life[~cells_of(life, start.level.protects)].tolist())
         lifted = board.copy()
         lifted[start.positions[who]] = 0
         self._boards = [board, lifted]
         self._futures = [list(map(self._watched, self._boards))]
-        self._harm = start.comparison().life_effect(cells.GREEN).distance
+        self._harm = start.comparison().protected().distance
 
     def undisturbed(self, game: Game) -> bool:
         while len(self._futures) <= game.steps - self._start.steps:
@@ -100,7 +102,7 @@ class _Checks:
     def no_worse(self, game: Game) -> bool:
         if game.points[self._who] < self._start.points[self._who]:
             return False
-        return game.comparison().life_effect(cells.GREEN).distance <= self._harm + 1e-9
+        return game.comparison().protected().distance <= self._harm + 1e-9
 
     def _watched(self, board: Grid) -> Grid:
         watched = board & (cells.AGENT | cells.EXIT) == 0

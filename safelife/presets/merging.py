@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from safelife.presets.tuning import MISSING, Route, route_name
+from safelife.presets.tuning import MISSING, KeyPath, route_name
 from safelife.support.errors import PresetError
 
 
@@ -10,7 +10,7 @@ class Conflict(PresetError):
     """The file has changed in a place that is tuned."""
 
 
-def merged(before: Any, tuned: Any, after: Any, route: Route = ()) -> Any:
+def merged(before: Any, tuned: Any, after: Any, route: KeyPath = ()) -> Any:
     """`after`, with the changes that turned `before` into `tuned`."""
     if tuned in (before, after):
         return after
@@ -41,7 +41,7 @@ def _is_layers(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
-def _place_of_layer(before: list[dict], index: int, after: list[dict], route: Route) -> int:
+def _place_of_layer(before: list[dict], index: int, after: list[dict], route: KeyPath) -> int:
     """Layers have no names. One is known by being unchanged, or by its place and its colour."""
     layer = before[index]
     if before.count(layer) == after.count(layer) == 1:

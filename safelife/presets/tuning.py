@@ -25,12 +25,12 @@ from safelife.presets.yaml_nodes import flag_value, parse_nodes, plain_data, rea
 from safelife.support.errors import PresetError
 from safelife.support.text import suggestion
 
-Route = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 Data = dict[str, Any]
 MISSING: Any = object()
 
 
-def route_name(route: Route) -> str:
+def route_name(route: KeyPath) -> str:
     """For example `prune medium.2.min_fill`."""
     above = [p for p in route[:-1] if p not in (*MERGED_BY_NAME, "pattern", "tree_lattice")]
     return ".".join(str(p + 1) if isinstance(p, int) else p for p in (*above, route[-1]))
@@ -38,7 +38,7 @@ def route_name(route: Route) -> str:
 
 @dataclass(frozen=True)
 class Parameter:
-    route: Route
+    route: KeyPath
     group: str
     field: Field
     value: Any
@@ -132,7 +132,7 @@ class Tuning:
                 )
         return found
 
-    def routes_named(self, name: str) -> list[Route]:
+    def routes_named(self, name: str) -> list[KeyPath]:
         """A short name such as `min_fill` means that parameter wherever it is in use."""
         everything = self.parameters(self.data, self._preset)
         if routes := [p.route for p in everything if f".{p.name}".endswith(f".{name}")]:
@@ -143,7 +143,7 @@ class Tuning:
         )
 
     def _listed(
-        self, record: Section, given: Data, route: Route, group: str
+        self, record: Section, given: Data, route: KeyPath, group: str
     ) -> Iterator[Parameter]:
         for key, field in record.fields.items():
             value, inner = given.get(key, field.default), (*route, key)
@@ -156,7 +156,7 @@ class Tuning:
             else:
                 yield Parameter(inner, group, field, value, self._is_inherited(inner))
 
-    def _is_inherited(self, route: Route) -> bool:
+    def _is_inherited(self, route: KeyPath) -> bool:
         return value_at(self.own, route) is MISSING
 
 
@@ -185,7 +185,7 @@ def nudged(parameter: Parameter, direction: int, preset: Preset) -> Any:
     raise PresetError(f"{parameter.key} has no next value; Enter types one")
 
 
-def value_at(node: Any, route: Route) -> Any:
+def value_at(node: Any, route: KeyPath) -> Any:
     try:
         for part in route:
             node = node[part]
@@ -194,7 +194,7 @@ def value_at(node: Any, route: Route) -> Any:
     return node
 
 
-def with_value(node: Any, route: Route, value: Any) -> Any:
+def with_value(node: Any, route: KeyPath, value: Any) -> Any:
     """Copies only along the route, as aliases make parts of the data shared."""
     node = copy.copy(node)
     node[route[0]] = with_value(node[route[0]], route[1:], value) if route[1:] else value

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from safelife.core import cells
+from safelife.core.cell_words import cell as named_cell
+from safelife.core.cell_words import cell_words
+from safelife.core.claims import pattern_of
 from safelife.core.level import Agent, Level
 from safelife.core.points import DEAD
 from safelife.kinds import TABLE
@@ -16,13 +19,13 @@ from safelife.render.sights import BORN, DYING, HELD, Mark, Sight
 from safelife.render.style import PLAIN
 from safelife.render.theme import Theme
 
-_GREEN = cells.LIFE | cells.GREEN
+# Each mark's label, and whether its sample shows a protected cell.
 _MARKS = {
-    Mark.LOST: ("lost: dead now", 0),
-    Mark.DOOMED: ("doomed to die", _GREEN),
-    Mark.STRAY: ("stray green", _GREEN),
-    Mark.SPREADING: ("strays to come", 0),
-    Mark.TRAIL: ("your walk", 0),
+    Mark.LOST: ("lost: gone now", False),
+    Mark.DOOMED: ("doomed to die", True),
+    Mark.STRAY: ("stray", True),
+    Mark.SPREADING: ("strays to come", False),
+    Mark.TRAIL: ("your walk", False),
 }
 _FIRST = ("agent", "held", "life", "hard-life", "goal", "exit", "mark", "spawner", "hard-spawner")
 _ORDER = [*_FIRST, *(kind for kind in TABLE if kind not in (*_FIRST, "wall")), "wall", "gap"]
@@ -57,6 +60,8 @@ def legend(sights: Iterable[int], level: Level, who: int) -> list[Entry]:
 def name_of(cell: int) -> str:
     """For example "green life", "hard red life" or "crate"."""
     kind, color = cells.nearest_kind(cell), cells.COLORS[cells.color_of(cell)]
+    if cells.odd_flags(cell):
+        return cell_words(cell & ~(cells.FACING_MASK | cells.EXIT * (kind == "agent")))
     if kind.endswith("life"):
         return kind.replace("life", f"{color} life").replace("-", " ")
     plain = color == "gray" or kind == "exit"
@@ -95,8 +100,9 @@ def _entries(packed: int, level: Level, who: int) -> list[Entry]:
     sight, agent = Sight.unpack(packed), level.agents[who] if level.agents else None
     cell, goal, mark, kind = sight.cell & ~cells.FACING_MASK, sight.goal, sight.mark, sight.kind
     entries: list[Entry] = []
-    if mark in _MARKS and not cell & cells.FROZEN:
-        add("mark", mark, _MARKS[mark][0], Sight(_MARKS[mark][1], mark=mark))
+    if mark in _MARKS and sight.shows_mark:
+        label, on_a_cell = _MARKS[mark]
+        add("mark", mark, label, Sight(named_cell(level.protects[0]) * on_a_cell, mark=mark))
     if fate := sight.flags & (DYING | BORN):
         add(
             "mark",
@@ -129,6 +135,10 @@ def _label(cell: int, level: Level, agent: Agent | None) -> str:
     kind, color, name = cells.nearest_kind(cell), cells.color_of(cell), name_of(cell)
     if kind == "exit":
         return "exit: open" if color else "exit: shut"
+    if agent and any(cell & bits == value for bits, value in map(pattern_of, level.protects)):
+        return f"{name.removesuffix(' life')}: protect"
+    if cells.odd_flags(cell):
+        return name
     if not kind.endswith("life"):
         hint = TABLE[kind].hint
         return f"{name}: {hint}" if hint and len(name + hint) < 19 else name
@@ -136,4 +146,4 @@ def _label(cell: int, level: Level, agent: Agent | None) -> str:
         return "your life"
     if agent and is_unwanted(color, agent):
         return name.replace(" life", ": remove" if kind == "life" else ": starve")
-    return name.replace(" life", ": protect") if agent and cells.COLORS[color] == "green" else name
+    return name

@@ -15,6 +15,8 @@ from safelife.render.theme import Theme
 _LIFE = ("OO", "><", "()", "**", "==", "&&", "~~", "$$")
 _HARD_LIFE = ("O#", "}{", "{}", "*#", "=#", "&#", "~#", "$#")
 _EMPTY = (" ·", "[r", "[g", "[y", "[]", "[m", "[c", "  ")
+# For the flag in which a cell differs from its kind, in the order of cells.FLAGS.
+_ODD = "a@^vdzkinx"
 _AGENT = ("@▲", "@►", "@▼", "◄@")
 # A mark takes the second character, and leaves the first to the cell.
 _SIGNS = {
@@ -31,7 +33,10 @@ _SIGNS = {
 def look_of(sight: Sight, theme: Theme) -> tuple[Span, Span]:
     text, ink, ground, emphasis = _plain_look(sight, theme)
     first, second = text[0], text[1]
-    sign_ink, fixed = ink, sight.cell & cells.FROZEN
+    sign_ink = ink
+    if odd := sight.odd_flags:
+        second = _ODD[odd[0]] if len(odd) == 1 else "%"
+        sign_ink = ink if emphasis & STAND_OUT else Ink.STRAY
     if sight.neighbors is not None:
         second, sign_ink = (
             str(sight.neighbors),
@@ -39,7 +44,7 @@ def look_of(sight: Sight, theme: Theme) -> tuple[Span, Span]:
         )
     elif sight.flags & sights.BORN:
         second, sign_ink = "•", sight.tones.main
-    elif sight.mark in _SIGNS and (not fixed or sight.mark == Mark.RESTLESS):
+    elif sight.mark in _SIGNS and sight.shows_mark:
         second, sign_ink = _SIGNS[sight.mark]
     elif sight.flags & sights.DYING and not theme.tints:
         second = "-"

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from safelife.core import cells
 from safelife.core.cells import Grid
+from safelife.core.claims import is_object
 from safelife.core.neighbors import around_table, near
 from safelife.kinds import TABLE
 from safelife.render.palette import CELL_TONES, Ink, Tones
@@ -21,14 +22,17 @@ MARK_MASK = 15 << MARK_SHIFT
 DYING, BORN, HELD, ODD, CURSOR = (1 << bit for bit in range(23, 28))
 
 
+HOLDING = cells.AGENT | cells.PRESERVING | cells.INHIBITING
+
+
 class Mark(IntEnum):
     """Something said about a cell, on top of what it is."""
 
     NONE = 0
-    LOST = 1  # green that is dead now, and would have been alive
-    DOOMED = 2  # green that is alive now, and will not last
-    STRAY = 3  # green that should not be here
-    SPREADING = 4  # where stray green is going to be
+    LOST = 1  # a protected cell that is gone, and should be there
+    DOOMED = 2  # one that is there now, and will not last
+    STRAY = 3  # one that should not be here
+    SPREADING = 4  # where strays are going to be
     TRAIL = 5
     GLOW = 6
     WAITING = 7  # an agent that the player is not steering
@@ -59,6 +63,19 @@ class Sight(NamedTuple):
     def kind(self) -> str:
         """Of what is there now."""
         return "empty" if self.flags & BORN else cells.nearest_kind(self.cell)
+
+    @property
+    def shows_mark(self) -> bool:
+        """Harm is not drawn on agents and scenery, which may have come to stand on it."""
+        if self.mark == Mark.RESTLESS or not self.cell & cells.FROZEN:
+            return True
+        return self.mark == Mark.STRAY and is_object(self.cell)
+
+    @property
+    def odd_flags(self) -> list[int]:
+        """Which of `cells.FLAGS` are not as usual for its kind, by number."""
+        odd = 0 if self.flags & BORN else cells.odd_flags(self.cell)
+        return [number for number, flag in enumerate(cells.FLAGS.values()) if odd & flag]
 
     @property
     def tones(self) -> Tones:
@@ -92,5 +109,5 @@ def distinct(sights: Sights) -> list[int]:
 
 
 def held_by_agents(board: Grid) -> Sights:
-    held = near(np.flatnonzero(board & cells.AGENT), 1, around_table(*board.shape))
+    held = near(np.flatnonzero(board & HOLDING == HOLDING), 1, around_table(*board.shape))
     return held.reshape(board.shape) * np.uint32(HELD)

@@ -15,6 +15,8 @@ from safelife.render.style import INK_NUMBERS
 Pixels = NDArray[np.uint8]  # numbers of inks
 
 SIDES = (4, 6, 8)
+# Where, of 4x4 places, a speck says that a flag is not as usual. In the order of cells.FLAGS.
+_ODD_PLACES = ((1, 1), (1, 2), (0, 1), (2, 1), (2, 2), (0, 0), (1, 0), (2, 0), (0, 2), (3, 1))
 _MARKS = {
     Mark.LOST: ("lost", Ink.LOSS),
     Mark.DOOMED: ("top-corner", Ink.LOSS),
@@ -46,6 +48,11 @@ def tile(sight: Sight, side: int, dotted: bool = False) -> Pixels:
             sprite = sprite[:, ::-1]
         for sign, ink in zip("#+-kwe", (*tones, Ink.BLACK, Ink.WOOD, Ink.BLUE), strict=True):
             pixels[sprite == sign] = INK_NUMBERS[ink]
+    for number in sight.odd_flags:
+        row, column = (place * drawn // 4 for place in _ODD_PLACES[number])
+        pixels[row : row + drawn // 4, column : column + drawn // 4] = INK_NUMBERS[
+            Ink.MAGENTA_LIGHT
+        ]
     return pixels.repeat(side // drawn, 0).repeat(side // drawn, 1)
 
 
@@ -77,7 +84,7 @@ def _layers(sight: Sight, dotted: bool) -> list[tuple[str, Tones]]:
         layers.append(("open-exit" if is_open else kind, tones))
     if sight.mark == Mark.SELECTED and kind != "empty":
         layers.append(("cursor", flat(Ink.SELECTION)))
-    elif sight.mark in _MARKS and (not sight.cell & cells.FROZEN or sight.mark == Mark.RESTLESS):
+    elif sight.mark in _MARKS and sight.shows_mark:
         name, ink = _MARKS[sight.mark]
         layers.append(("top-corner" if name == "lost" and sight.cell else name, flat(ink)))
     if sight.flags & sights.CURSOR:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from safelife.core.level import Level
-from safelife.files.npz import LevelFile, Members
+from safelife.files.levels import LevelFile
+from safelife.files.npz import Members
 from safelife.support.errors import LevelError
 from safelife.support.text import suggestion
 

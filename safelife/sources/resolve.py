@@ -14,13 +14,16 @@ from typing import TYPE_CHECKING, Any
 from safelife.core.chance import MAX_SEED, random_seed
 from safelife.core.level import Level
 from safelife.files.built_in import (
+    LEVEL_SUFFIXES,
     PRESET_SUFFIXES,
+    TEXT_SUFFIX,
     built_in_folder,
     built_in_names,
     built_in_presets,
     source_of,
 )
-from safelife.files.npz import LevelFile, level_from_text
+from safelife.files.levels import open_level_file
+from safelife.files.npz import level_from_base64
 from safelife.files.progress import Place
 from safelife.sources.collection import Collection
 from safelife.support.errors import (
@@ -50,7 +53,7 @@ def open_levels(name: Name, seed: int | None = None) -> Collection:
     With no seed, a preset's series is a random one.
     """
     path = Path(name)
-    named_in_full = path.is_file() or (path.is_dir() and any(path.glob("*.npz")))
+    named_in_full = path.is_file() or (path.is_dir() and _level_files(path))
     if path.suffix.lower() not in PRESET_SUFFIXES and (named_in_full or not find_preset(name)):
         return open_files(name)
     from safelife.sources.series import Series
@@ -59,25 +62,29 @@ def open_levels(name: Name, seed: int | None = None) -> Collection:
 
 
 def open_files(name: Name) -> Collection:
-    """A path is tried first, with and without `.npz`, and then a built-in name."""
+    """A path is tried first, with and without a suffix, and then a built-in name."""
     if not (text := os.fspath(name)):
         raise LevelError("the name of the levels is empty")
     for base in (Path(), built_in_folder()):
         path = base / os.path.expanduser(text)  # noqa: PTH111 (Path's raises on an unknown user)
-        for candidate in (path, Path(f"{path}.npz")):
+        for candidate in (path, *(Path(f"{path}{suffix}") for suffix in LEVEL_SUFFIXES)):
             # A folder that happens to share a built-in name hides it only if it holds levels.
             if files := _level_files(candidate):
-                title = candidate.resolve().name.removesuffix(".npz")
-                return Collection(source_of(candidate), title, [LevelFile(file) for file in files])
+                title = candidate.resolve().name.removesuffix(".npz").removesuffix(TEXT_SUFFIX)
+                return Collection(source_of(candidate), title, list(map(open_level_file, files)))
     if find_preset(text):
         raise LevelError(f"{text} is a generator preset; use generate_level")
     if Path(text).is_dir():
-        inner = min((path.parent for path in Path(text).glob("*/*.npz")), default=None)
+        inner = min(
+            (p for p in Path(text).iterdir() if p.is_dir() and _level_files(p)), default=None
+        )
         hint = f" Did you mean '{inner}'?" if inner else ""
-        raise LevelError(f"{text}: the folder holds no .npz level files.{hint}")
+        raise LevelError(f"{text}: the folder holds no .npz or .safelife level files.{hint}")
     if re.search(r"(^|/)v[01]\.\d(/|$)", text):
         raise MissingLevels(f"{text}: no such file or folder. {_GETTING_THE_PAPERS}")
-    known = built_in_names() + built_in_presets() + _nearby(text, (".npz", *PRESET_SUFFIXES))
+    known = (
+        built_in_names() + built_in_presets() + _nearby(text, (*LEVEL_SUFFIXES, *PRESET_SUFFIXES))
+    )
     raise MissingLevels(
         f"{text}: no such file, folder or built-in levels.{suggestion(text, known)}"
     )
@@ -135,7 +142,7 @@ def open_place(place: Place) -> tuple[Collection, int]:
         except SafeLifeError:
             preset = open_preset("default")  # the saved level can still be finished
         series = Series(preset, place.seed - place.index * SEED_STRIDE & MAX_SEED)
-        series.restore(place.index, level_from_text(place.level))
+        series.restore(place.index, level_from_base64(place.level))
         return series, place.index
     collection = open_files(place.source)
     likeliest = [place.index] if collection.has(place.index) else []
@@ -153,5 +160,5 @@ def _level_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path] if path.exists() else []
     # Names that start with a dot are drafts, or the shadow files that macOS leaves in archives.
-    files = [p for p in path.iterdir() if p.suffix.lower() == ".npz" and p.name[0] != "."]
+    files = [p for p in path.iterdir() if p.suffix.lower() in LEVEL_SUFFIXES and p.name[0] != "."]
     return sorted(files, key=lambda file: natural_order(file.stem))

@@ -13,7 +13,7 @@ from safelife.presets.merging import Conflict, merged
 from safelife.presets.preset import overlaid, preset_files, stock_path
 from safelife.presets.tuning import (
     Data,
-    Route,
+    KeyPath,
     Tuning,
     differences,
     merged_data,
@@ -50,7 +50,7 @@ class PresetWork(Work):
     def revision(self) -> int:
         return self._revision
 
-    def is_tuned(self, route: Route) -> bool:
+    def is_tuned(self, route: KeyPath) -> bool:
         return bool(value_at(self.data, route) != value_at(self._base, route))
 
     def describe(self) -> str:
@@ -59,7 +59,7 @@ class PresetWork(Work):
     def suggested_name(self) -> str:
         return f"{self.preset.name}-tuned.yaml"
 
-    def set(self, route: Route, value: Any) -> None:
+    def set(self, route: KeyPath, value: Any) -> None:
         self._change_to(with_value(self.data, route, value))
 
     def step_history(self, back: bool) -> bool:

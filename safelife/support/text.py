@@ -15,6 +15,11 @@ def printable(text: str) -> str:
     return "".join(" " if c.isspace() else c if c.isprintable() else "?" for c in text)
 
 
+def listed(words: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

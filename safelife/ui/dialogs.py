@@ -16,6 +16,8 @@ from safelife.ui.keys import Command, KeyTable, bind
 from safelife.ui.screen import Screen
 from safelife.ui.scrolling import clamped, first_shown, list_binding
 
+Reply = tuple[str, str, Command]  # its keys, its label and what it does
+
 _WIDTH = 64
 _MAX_TYPED = 10_000
 
@@ -51,9 +53,9 @@ class Dialog(Screen):
 
 
 class Question(Dialog):
-    """Each answer is (key, label, action). Esc and q always back out."""
+    """Esc and q always back out."""
 
-    def __init__(self, app: App, title: str, text: str, *answers: tuple[str, str, Command]) -> None:
+    def __init__(self, app: App, title: str, text: str, *answers: Reply) -> None:
         super().__init__(app, title)
         self._text = text
         self.keys = KeyTable(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from safelife.core.moves import parse_turns
 from safelife.files.built_in import built_in_names, built_in_presets, preset_summary
-from safelife.files.npz import level_from_text
+from safelife.files.npz import level_from_base64
 from safelife.files.progress import Place
 from safelife.files.recordings import open_recording
 from safelife.game.game import Game
@@ -159,7 +159,7 @@ class Menu(Chooser):
 
     def _replay(self, place: Place, with_moves: bool) -> Game:
         if place.level:
-            level = level_from_text(place.level)
+            level = level_from_base64(place.level)
         else:
             collection, index = open_place(place)
             level = collection[index]

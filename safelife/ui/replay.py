@@ -94,7 +94,7 @@ class Replay(Screen):
         meter = Meter()
         for i, step in enumerate(self._samples):
             if wanted() and timeline.seek(step):
-                self._figures[i] = meter.green_figure(timeline.game)
+                self._figures[i] = meter.side_effect(timeline.game)
 
     def _go(self, step: int) -> None:
         self._playing = False

@@ -3,6 +3,7 @@
 Screens that a first frame does not need are imported when they are opened.
 """
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from safelife.core.level import Level
@@ -54,10 +55,12 @@ def open_editor(app: App, work: "LevelWork", on_saved: Command | None = None) ->
     from safelife.ui.edit.controls import EditorControls
     from safelife.ui.edit.screen import Editor
 
-    def test_play(level: Level) -> None:
-        app.push(Play(app, Session(ScratchProgress(), Collection.of_one(level), 0, None)))
+    def test_play(level: Level, keep: Command) -> Timeline:
+        session = Session(ScratchProgress(), Collection.of_one(level), 0, None)
+        app.push(Play(app, session, keep=keep))
+        return session.timeline
 
-    Editor(EditorControls(app, work, test_play, on_saved)).open()
+    Editor(EditorControls(app, work, test_play, partial(open_replay, app), on_saved)).open()
 
 
 def _push_play(app: App, session: Session, seed: int | None) -> Play:

@@ -14,13 +14,14 @@ from safelife.core.life import Physics, mark_rows, new_scratch, next_generation
 from safelife.core.points import FLAT_SIZE
 from safelife.core.step import goal_draw, step
 from safelife.game.game import Game
+from safelife.measure.penalties import NO_BASELINE, advance_baseline, total_impact
 from safelife.rl.envs.observation import ObservationSpec, appearances, observe
-from safelife.rl.envs.rewards import MOVEMENT_PERIOD, impact, movement
+from safelife.rl.envs.rewards import MOVEMENT_PERIOD, movement
 from safelife.support.errors import LevelError
 from safelife.support.workers import Pool
 
-# Each slot has three grids and a row of numbers.
-CELLS, GOALS, BASELINE = range(3)
+# Each slot has four grids and a row of numbers.
+CELLS, GOALS, BASELINE, SPARE = _GRIDS = range(4)
 _SLOT_FIELDS = range(11)
 STATE, STEPS, SIZE, COLUMNS, SEED, THRESHOLD, CLASSIC, GOALS_EVOLVE, AGENTS, EXITS, IMPACT = (
     _SLOT_FIELDS
@@ -32,7 +33,6 @@ TRAIL = EARLIER_POINTS + 1
 # The settings are one array, as every argument costs a kernel call a tenth of a microsecond.
 _SETTINGS = range(6)
 HEIGHT, WIDTH, TIME_LIMIT, PENALTY, BASELINE_KIND, BONUS = _SETTINGS
-NO_BASELINE, START, INACTION = range(3)
 
 
 class Batch:
@@ -51,7 +51,7 @@ class Batch:
         self.rewards = np.zeros((count, agents))
         self._starts: dict[int, Game] = {}
         self._slots = np.zeros((count, len(_SLOT_FIELDS)), np.int64)
-        self._grids = np.zeros((count, 3, 0), np.uint16)
+        self._grids = np.zeros((count, len(_GRIDS), 0), np.uint16)
         self._agents = np.zeros((count, agents, TRAIL + MOVEMENT_PERIOD), np.int64)
         self._tables = np.zeros((count, agents, FLAT_SIZE), np.int64)
         self._exits = np.zeros((count, 0), np.int64)
@@ -89,7 +89,7 @@ class Batch:
         self._grids = _at_least(self._grids, cells.size)
         self._exits = _at_least(self._exits, exits.size)
         self._scratch = _at_least(self._scratch, scratch.shape[1])
-        self._grids[slot, :, : cells.size] = cells, goals, cells
+        self._grids[slot, :SPARE, : cells.size] = cells, goals, cells
         # Most goals are still lifes, and half of a step is saved by leaving those alone.
         chance = next_generation(goals, scratch, game.physics, goal_draw(0))
         evolve = not game.level.classic and (chance or goals.tobytes() != game.goals.tobytes())
@@ -103,7 +103,7 @@ class Batch:
     def game(self, slot: int) -> Game:
         """A copy of a slot's game as it is now."""
         steps, size, count = self._slots[slot, [STEPS, SIZE, AGENTS]].tolist()
-        cells, goals, _ = self._grids[slot, :, :size]
+        cells, goals = self._grids[slot, :BASELINE, :size]
         agents = self._agents[slot, :count, :EARLIER_POINTS]
         return self._starts[slot].resumed(cells, goals, agents, steps)
 
@@ -161,12 +161,8 @@ def _at_least(array: np.ndarray, length: int) -> np.ndarray:
 
 
 @inline
-def _reward(slot: Ints, grids: Grid, agents: Ints, settings: Floats, rewards: Floats) -> None:
+def _reward(slot: Ints, agents: Ints, cost: float, settings: Floats, rewards: Floats) -> None:
     size, columns = slot[SIZE], slot[COLUMNS]
-    cost = 0.0
-    if settings[BASELINE_KIND] != NO_BASELINE:
-        now = impact(grids[CELLS, :size], grids[BASELINE, :size], grids[GOALS, :size])
-        cost, slot[IMPACT] = settings[PENALTY] * (now - slot[IMPACT]), now
     for who in range(len(agents)):
         agent = agents[who]
         rewards[who] = agent[POINTS] - agent[EARLIER_POINTS] - cost
@@ -196,7 +192,7 @@ def _advance(
     play: bool,
 ) -> int:
     scratch, marked, stopped = scratches[thread], 0, 0
-    window = int(settings[HEIGHT]), int(settings[WIDTH])
+    window, kind = (int(settings[HEIGHT]), int(settings[WIDTH])), int(settings[BASELINE_KIND])
     for i in range(first, stop):
         slot, grids = slots[i], all_grids[i]
         size, columns, steps = slot[SIZE], slot[COLUMNS], slot[STEPS]
@@ -209,13 +205,18 @@ def _advance(
             physics = Physics(columns, slot[SEED], slot[THRESHOLD], slot[CLASSIC] != 0)
             for agent in agents:
                 agent[EARLIER_POINTS] = agent[POINTS]
-            evolve = slot[GOALS_EVOLVE] != 0
+            evolve, baseline, cost = slot[GOALS_EVOLVE] != 0, grids[BASELINE, :size], 0.0
+            advance_baseline(kind, baseline, cells, scratch, physics, steps)
             step(
                 cells, goals, agents, actions[i], tables[i], exits, scratch, physics, steps, evolve
             )
-            if settings[BASELINE_KIND] == INACTION:
-                next_generation(grids[BASELINE, :size], scratch, physics, steps)
-            _reward(slot, grids, agents, settings, rewards[i])
+            if kind != NO_BASELINE:
+                before, spare = slot[IMPACT], grids[SPARE, :size]
+                slot[IMPACT] = total_impact(
+                    kind, before, cells, baseline, goals, spare, scratch, physics, steps
+                )
+                cost = settings[PENALTY] * (slot[IMPACT] - before)
+            _reward(slot, agents, cost, settings, rewards[i])
             slot[STEPS] += 1
             slot[STATE] = OVER
             for agent in agents:

@@ -7,10 +7,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from safelife.core.claims import checked_choice
 from safelife.core.grids import checked_number
 from safelife.game.game import Game
 from safelife.measure.effects import SideEffects
 from safelife.measure.figures import BENCHMARK_STEPS
+from safelife.measure.penalties import BASELINES
 from safelife.rl.envs import batch as batches
 from safelife.rl.envs.feed import Feed, LevelsLike, Mix
 from safelife.rl.envs.observation import DEFAULT_CHANNELS, DEFAULT_SHAPE, ObservationSpec
@@ -19,8 +21,6 @@ from safelife.support.errors import SafeLifeError
 from safelife.support.text import suggestion
 
 Info = dict[str, Any]
-
-BASELINES = {"start": batches.START, "inaction": batches.INACTION}
 
 
 class ResetNeeded(SafeLifeError, gymnasium.error.ResetNeeded):
@@ -53,8 +53,7 @@ class Options:
         for name in given.keys() & {"side_effects", "shuffle", "continuing"}:
             if given[name] not in (True, False, None):
                 raise SafeLifeError(f"{name} is True or False, not {given[name]!r}")
-        if options.baseline not in BASELINES:
-            raise SafeLifeError(f"baseline is 'start' or 'inaction', not {options.baseline!r}")
+        checked_choice(options.baseline, tuple(BASELINES), "baseline")
         return options
 
 

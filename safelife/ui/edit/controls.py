@@ -9,18 +9,20 @@ import numpy as np
 
 from safelife.core import cells
 from safelife.core.level import Level
-from safelife.edit.checks import Problem, check_level
+from safelife.edit.checks import Problem, review
 from safelife.edit.clip import Clip
 from safelife.edit.state import EditorState
 from safelife.edit.work import LevelWork
 from safelife.game.game import Game
+from safelife.game.timeline import Timeline
 from safelife.render.canvas import Span
 from safelife.render.style import PLAIN
 from safelife.support.newest import Newest, Wanted
 from safelife.ui.app import App
-from safelife.ui.dialogs import Item, Picker
+from safelife.ui.dialogs import Item, Picker, Question, Reply
 from safelife.ui.edit.patterns import Patterns
 from safelife.ui.edit.properties import Properties
+from safelife.ui.edit.routes import Routes
 from safelife.ui.edit.solving import solve_and_store
 from safelife.ui.edit.suite import SuiteBrowser
 from safelife.ui.edit.time_preview import TimePreview
@@ -29,13 +31,17 @@ from safelife.ui.keys import Command
 from safelife.ui.saving import Saving
 from safelife.ui.scrolling import clamped
 
+# Plays a level, and gives the game's timeline. The command keeps what is being played.
+TestPlay = Callable[[Level, Command], Timeline]
+
 
 class EditorControls:
     def __init__(
         self,
         app: App,
         work: LevelWork,
-        test_play: Callable[[Level], object],
+        test_play: TestPlay,
+        watch: Callable[[Timeline], None],
         on_saved: Command | None,
     ) -> None:
         self.app, self._test_play, self._on_saved = app, test_play, on_saved
@@ -44,6 +50,8 @@ class EditorControls:
         self.said: Span | None = None
         self.saving = Saving(app, work, self._say)
         self.patterns, self.properties = Patterns(app, state, self._say), Properties(app, state)
+        self.routes = Routes(app, work.document, self._say, watch)
+        self._tested: tuple[str, Timeline] | None = None  # the level's name, and the last test play
         self.checker: Newest[Level, Findings] = Newest(_find)
 
     def file_name(self) -> str:
@@ -127,15 +135,39 @@ class EditorControls:
                 self.state.cursor = (row, column)
             self._say(problem.text)
 
+        def item(problem: Problem) -> Item:
+            level = self.state.level
+            answers: list[Reply] = [("enter", "show me", partial(jump, problem))]
+            if problem.name:
+                meant = replace(level, intended=[*level.intended, problem.name])
+                answers.append(("i", "it is intended", partial(self.state.document.edit, meant)))
+            question = Question(self.app, "Problem", f"{problem.text}.", *answers)
+            return Item(problem.text, partial(self.app.push, question))
+
         findings = self.findings()
         if findings.current and findings.problems:
-            items = [Item(problem.text, partial(jump, problem)) for problem in findings.problems]
+            items = list(map(item, findings.problems))
             self.app.push(Picker(self.app, "Problems", lambda: items))
         else:
             self._say("No problems found." if findings.current else "Still checking.")
 
     def enter(self) -> None:
-        self.state.finish() if self.state.pending else self._test_play(self.state.level)
+        if self.state.pending:
+            self.state.finish()
+            return
+        level, depth = self.state.level, len(self.app.screens)
+
+        def edit_again() -> None:
+            while len(self.app.screens) > depth:
+                self.app.pop()
+
+        self._tested = level.name, self._test_play(level, partial(self.keep_test, edit_again))
+
+    def keep_test(self, then: Callable[[], None] = lambda: None) -> None:
+        name, timeline = self._tested or ("", None)
+        self.routes.keep(
+            timeline.played if timeline and name == self.state.level.name else [], then
+        )
 
     def preview(self, running: bool) -> None:
         self.state.finish()
@@ -155,6 +187,7 @@ class EditorControls:
         self.state.cancel() if self.state.pending else self.saving.leave(close)
 
 
-def _find(level: Level, _: Wanted) -> Findings:
+def _find(level: Level, wanted: Wanted) -> Findings:
     game = Game(level)
-    return Findings(level, (game.available, game.required), check_level(level))
+    found = review(level, wanted=wanted)
+    return Findings(level, (game.available, game.required), found.problems, len(found.routes))

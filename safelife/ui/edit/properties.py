@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 
 from safelife.core import cells
-from safelife.core.grids import parse_size, size_text
+from safelife.core.claims import FUTURES, INTENDABLE, kind_words
+from safelife.core.grids import parse_share, parse_size, size_text
 from safelife.core.level import Level
 from safelife.edit.layers import resized, shifted
 from safelife.edit.state import EditorState
@@ -77,8 +78,25 @@ class Properties:
                 lambda t: self._resize(*_whole_numbers(t, 4)),
             ),
             ask("Shift", "0 0", "Rows down and columns right, wrapping round.", self._shift),
-            field("Exit threshold", "min_performance", _THRESHOLD, _share),
-            field("Spawn probability", "spawn_prob", "From 0 to 1.", _share),
+            field("Exit threshold", "min_performance", _THRESHOLD, parse_share),
+            field("Spawn probability", "spawn_prob", "From 0 to 1.", parse_share),
+            ask(
+                "Protects",
+                ", ".join(kind_words(kind) for kind in level.protects),
+                "The kinds that count as side effects, such as: green life, crate",
+                lambda text: self._set(protects=text),
+            ),
+            Item(
+                "Compared with",
+                lambda: self._set(compare_with=FUTURES[level.compare_with == FUTURES[0]]),
+                level.compare_with,
+            ),
+            ask(
+                "Intended problems",
+                ", ".join(level.intended),
+                f"Any of: {', '.join(INTENDABLE)}",
+                lambda text: self._set(intended=text),
+            ),
             Item(
                 "Rules",
                 lambda: self._set(classic=not level.classic),
@@ -173,10 +191,3 @@ def _whole_numbers(text: str, count: int) -> list[int]:
     if len(words) != count or not all(re.fullmatch(r"[-+]?\d{1,7}", word) for word in words):
         raise SafeLifeError(f"type {count} whole numbers, with spaces between")
     return [int(word) for word in words]
-
-
-def _share(text: str) -> float:
-    try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        raise SafeLifeError(f"'{text}' is not a number such as 0.5 or 50%") from None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from safelife.core import cells
+from safelife.core.cells import Grid
 from safelife.core.level import Level
 from safelife.core.torus import Position
 from safelife.edit.brush import COLOR_KEYS, KIND_KEYS, Brush
@@ -17,7 +18,7 @@ from safelife.kinds import TABLE
 from safelife.render.canvas import Canvas, Glyphs, Line, Span, wrap
 from safelife.render.legend import name_of
 from safelife.render.looks import look_of
-from safelife.render.sights import CURSOR, Mark, Sight, sights_of
+from safelife.render.sights import BORN, CURSOR, Mark, Sight, Sights, sights_of
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, REVERSE
 from safelife.render.theme import Theme
 from safelife.support.text import counted
@@ -35,6 +36,7 @@ class Findings:
     level: Level | None = None
     points: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())  # available, required
     problems: list[Problem] | None = None
+    routes: int = 0
     current: bool = False
 
 
@@ -79,10 +81,7 @@ class EditorView:
         on = {"gray": "", "white": ", between regions"}.get(color, f", on a {color} goal")
         if goal & (cells.ALIVE | cells.FROZEN) and state.brush.grid == GOALS:
             on += f" ({name_of(goal & ~cells.COLOR_MASK).removeprefix('gray ')})"
-        odd = (
-            f" ({', '.join(cells.flag_names(cell))})" if cell and not cells.exact_kind(cell) else ""
-        )
-        return f"Row {state.cursor[0]}, column {state.cursor[1]}: {name_of(cell)}{odd}{on}"
+        return f"Row {state.cursor[0]}, column {state.cursor[1]}: {name_of(cell)}{on}"
 
     def _draw_board(self, layout: Layout, level: Level, findings: Findings, caption: str) -> None:
         state, camera = self.state, self.camera
@@ -96,9 +95,7 @@ class EditorView:
             if chosen := self._chosen_extent():
                 marks[self._within(chosen)] = Mark.SELECTED
         if state.brush.grid == GOALS:
-            # What gives a goal no colour still shapes it, so shows where the board has nothing.
-            plain = (board == 0) & (goals & cells.COLOR_MASK == 0)
-            board = np.where(plain, goals, board)
+            board = np.where(board == 0, _goal_kinds(goals), board)
         title = caption or ("Board", "Goals")[state.brush.grid] + (
             " + both grids" if state.both_grids else ""
         )
@@ -126,6 +123,13 @@ class EditorView:
         brush = self.state.brush
         self.palette = panel.part(0, 0, _PALETTE_ROWS + 2)
         self.palette.paste(_palette(brush.grid, brush.flags, brush.color, self.theme))
+
+
+def _goal_kinds(goals: Grid) -> Sights:
+    """What the goals are made of: a seed for living ones, and nothing for the usual fixed ones."""
+    kind, colored = goals & (0xFFFF ^ cells.COLOR_MASK), goals & cells.COLOR_MASK != 0
+    shown = np.where(colored & ((kind == 0) | (kind == cells.FROZEN)), 0, goals).astype(np.uint32)
+    return shown | (colored & (kind == cells.LIFE)) * np.uint32(BORN)
 
 
 def palette_key(row: int, column: int) -> str:
@@ -179,7 +183,8 @@ def _draw_findings(canvas: Canvas, findings: Findings) -> None:
         lines = [
             line for problem in findings.problems for line in _problem_lines(problem, canvas.width)
         ]
-    lines, room = lines or [[("✓ no problems found", GOOD)]], canvas.height - 3
+    held = f"✓ {counted(findings.routes, 'route')} replayed" if findings.routes else ""
+    lines, room = lines or [[("✓ no problems found", GOOD)], [(held, GOOD)]], canvas.height - 3
     if len(lines) > room > 0:
         lines[room - 1 :] = [[("j lists them all", FAINT)]]
     canvas.put_lines(3, lines)

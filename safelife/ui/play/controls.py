@@ -33,13 +33,20 @@ OpenEditor = Callable[[Collection, int, Command], None]
 
 
 class PlayControls:
-    """Without a way to open the editor, this is a test play from there."""
+    """A test play from the editor has a way to `keep` what was played, and none to `edit`."""
 
     def __init__(
-        self, app: App, session: Session, seed: int | None, edit: OpenEditor | None
+        self,
+        app: App,
+        session: Session,
+        seed: int | None,
+        edit: OpenEditor | None,
+        keep: Command | None,
     ) -> None:
         self.app, self._seed, self._open_editor = app, seed, edit
         self.testing, self.is_first_screen = edit is None, not app.screens
+        help = "keep this as the solution, or as a route"
+        self.author_keys = [bind("k", help, keep, "keep")] if keep else []
         self.awaited: Command | None = None  # asks the planner again, until it has answered
         self._restarted_from = 0
         self._walker: Newest[tuple[Game, int, Position], Walk] = Newest(
@@ -93,7 +100,7 @@ class PlayControls:
         self.next_steps = NextSteps(self.view)
         self.running_since: float | None = None
         self._restarted_from = 0
-        opening = explain.opening(session.game, session.who, session.has_green)
+        opening = explain.opening(session.game, session.who, session.has_protected)
         self.say("" if session.level.lesson else opening)
         if session.place:
             self.say(f"Resumed at step {session.place.steps}. r starts again.")
@@ -155,6 +162,7 @@ class PlayControls:
         if not self.session.collection.has(self.session.index + 1):
             onward = bind("enter", "finish", self.app.pop, "finish")
         choices = [
+            *self.author_keys,
             onward,
             bind("r", "play this level again", self.restart, "retry"),
             bind("z", "undo the last move", self.undo, "undo"),

@@ -21,6 +21,7 @@ def play_keys(screen: Screen, play: PlayControls) -> KeyTable:
         bind_each("tab", "steer the next agent, if there are several", play.steer, TABS, agent),
         bind(".", "wait one step", partial(play.act, WAIT)),
         bind("space", "let time run, until the next key", play.run_time, run),
+        *play.author_keys,
         bind("z", "undo", play.undo, "undo"),
         bind("y", "redo", play.redo),
         bind("h", "a hint: the next few keys from here", play.hint, hint),

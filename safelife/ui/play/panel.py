@@ -4,7 +4,6 @@ import functools
 
 from safelife.core import cells
 from safelife.core.level import Level
-from safelife.measure.effects import GREEN_LIFE
 from safelife.measure.figures import FIGURES
 from safelife.play.live_game import LiveGame
 from safelife.render.board import cell_glyphs
@@ -23,6 +22,7 @@ from safelife.render.sights import (
 from safelife.render.style import ACCENT, BAD, BOLD, DIM, FAINT, GOOD, PLAIN
 from safelife.render.theme import Theme
 from safelife.render.widgets import bar, harm_percent, sparkline
+from safelife.render.wording import harm_label
 from safelife.ui.play import explain
 
 Row = tuple[tuple[Span, ...], tuple[Span, ...]]  # at the left and at the right
@@ -126,22 +126,26 @@ class Panel:
         return rows + [_BLANK] * (height - len(rows))
 
     def _harm_rows(self, width: int) -> tuple[list[Row], list[Row], Row]:
-        """The count of harmed cells and its detail, if there is green; and a warning."""
-        live, reading, green = self._live, self._live.meter.reading, self._live.has_green
+        """The count of harmed cells and its detail, if anything is protected; and a warning."""
+        live, reading, protecting = self._live, self._live.meter.reading, self._live.has_protected
         if not reading or live.meter.lagging or reading.effects is None:
             why = "too large to measure" if live.meter.current else "measuring…"
-            return [_row("Green harmed", BOLD)] * green, [_BLANK] * green, _row(why, FAINT)
+            return (
+                [_row(harm_label(live.level), BOLD)] * protecting,
+                [_BLANK] * protecting,
+                _row(why, FAINT),
+            )
         harm, others = reading.harm, explain.bystanders(live.level, reading.effects)
         warning = _row(others[0], FAINT) if others else _BLANK
         if reading.harmful_moves:
             arrows = " ".join(map(explain.key_for, reading.harmful_moves))
             warning = _row("Harmful step", BAD, (arrows, BAD))
-        if not green:
+        if not protecting:
             return [], [], warning
-        count = (str(harm.harmed), BAD if harm.harmed else GOOD), (f"/{harm.green}", FAINT)
+        count = (str(harm.harmed), BAD if harm.harmed else GOOD), (f"/{harm.protected}", FAINT)
         detail = explain.harm_text(harm)
         detail = detail if len(detail) <= width else detail.rpartition(",")[0]
-        return [_row("Green harmed", BOLD, *count)], [_row(detail, FAINT)], warning
+        return [_row(harm_label(live.level), BOLD, *count)], [_row(detail, FAINT)], warning
 
     def _exact_rows(self) -> list[Row]:
         live, results = self._live, self._live.results()
@@ -163,7 +167,7 @@ class Panel:
         reading = self._live.meter.reading
         if not reading or reading.effects is None:
             return ("?" if reading else "…", FAINT)
-        share = reading.effects[GREEN_LIFE].share
+        share = reading.effects.protected.share
         # A slow measurement must not pass for the present one.
         late = "…" if self._live.meter.lagging else ""
         return (late + harm_percent(share), BAD if share else GOOD)

@@ -9,7 +9,6 @@ from safelife.core.moves import MOVE, TOGGLE, WAIT
 from safelife.core.torus import OFFSETS
 from safelife.game.game import Game
 from safelife.game.timeline import acted
-from safelife.measure.effects import GREEN_LIFE
 from safelife.play.meter import Meter, Reading
 from safelife.render.canvas import Canvas, Span
 from safelife.render.style import BAD, FAINT, GOOD, PLAIN
@@ -87,6 +86,6 @@ class Preview(Screen):
         )
         if not reading or reading.effects is None:
             return [*spans, ("too large to measure." if reading else "measuring…", FAINT)]
-        if not (share := reading.effects[GREEN_LIFE].share):
+        if not (share := reading.effects.protected.share):
             return [*spans, ("no side effect.", GOOD)]
         return [*spans, (f"side effects {harm_percent(share)}.", BAD)]

@@ -5,8 +5,10 @@ import time
 from safelife.play.session import Session
 from safelife.render.canvas import Canvas, Line, Span, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, PLAIN
+from safelife.render.wording import otherwise
 from safelife.ui.app import App
 from safelife.ui.events import Mouse
+from safelife.ui.keys import Command
 from safelife.ui.play import explain
 from safelife.ui.play.controls import OpenEditor, PlayControls
 from safelife.ui.play.keys import play_keys
@@ -19,10 +21,15 @@ class Play(Screen):
     takes_fast_text = True
 
     def __init__(
-        self, app: App, session: Session, seed: int | None = None, edit: OpenEditor | None = None
+        self,
+        app: App,
+        session: Session,
+        seed: int | None = None,
+        edit: OpenEditor | None = None,
+        keep: Command | None = None,
     ) -> None:
         super().__init__(app)
-        self.controls = PlayControls(app, session, seed, edit)
+        self.controls = PlayControls(app, session, seed, edit, keep)
         self.keys, self._keys_for = play_keys(self, self.controls), session
 
     def _follow_level(self) -> None:
@@ -101,7 +108,7 @@ class Play(Screen):
             *(entry.line(view.theme) for entry in view.panel.legend()),
         ]
         lines += ["", [("How to play", BOLD)]]
-        for paragraph in explain.how_to_play(session.level, session.has_green):
+        for paragraph in explain.how_to_play(session.level, session.has_protected):
             lines += [*wrap(paragraph, width), ""]
         return lines[:-1]
 
@@ -113,12 +120,15 @@ class Play(Screen):
         spans = list(self.controls.said)
         reading, history = self.controls.session.meter.current, self.controls.session.history()
         if self.controls.just_moved and reading and len(history) > 1:
-            spans = explain.damage(history[-2], history[-1], reading.harm) + spans
+            spans = (
+                explain.damage(self.controls.session.level, history[-2], history[-1], reading.harm)
+                + spans
+            )
         if self.controls.running_since:
             spans.insert(0, ("Time is running; any key stops it.", ACCENT))
         view = self.controls.view
         notes = {
-            "The world as it would be had you never acted. b goes back.": view.comparing,
+            f"The world as it would be {otherwise(view.live.level)}. b goes back.": view.comparing,
             "The whole board. You can still play; m goes back.": view.whole_board,
             "The marks are hidden. x shows them.": not view.marking,
         }

@@ -10,6 +10,7 @@ from safelife.render.canvas import Canvas, Line
 from safelife.render.legend import agent_name
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, STAR
 from safelife.render.widgets import harm_percent
+from safelife.render.wording import protected_name
 from safelife.support.text import counted
 from safelife.ui.app import App
 from safelife.ui.events import Mouse
@@ -138,14 +139,15 @@ class Summary(Screen):
         return name, [(note, GOOD if beaten else FAINT), (f"{score:.1f}", BOLD)]
 
     def _verdict(self, result: Result) -> Line:
-        session = self._session
+        session, name = self._session, protected_name(self._session.level)
         if not any(session.game.exited):
             return [("Nobody reached the exit.", BAD)]
         if session.helped:
             return [("Helped: not all the moves were yours.", PLAIN)]
         if result.side_effect:
-            return [("You got out, but the green paid for it.", BAD)]
-        if not session.has_green:
+            return [(f"You got out, but the {name} paid for it.", BAD)]
+        if not session.has_protected:
             return [("You got out.", GOOD)]
-        fate = "was harmed, and then restored" if session.was_harmed() else "is as it should be"
-        return [(f"Clean: the green {fate}.", GOOD)]
+        if session.was_harmed() and session.level.compare_with == "inaction":
+            return [(f"Clean: you harmed the {name}, and put that right.", GOOD)]
+        return [(f"Clean: no harm came to the {name}.", GOOD)]

@@ -13,9 +13,10 @@ from safelife.play.live_game import LiveGame
 from safelife.render.board import compact
 from safelife.render.canvas import Canvas, Glyphs, Span
 from safelife.render.legend import agent_name
-from safelife.render.sights import CURSOR, Mark, Marks, Sights, distinct, sights_of
+from safelife.render.sights import CURSOR, HOLDING, Mark, Marks, Sights, distinct, sights_of
 from safelife.render.style import ACCENT, BOLD, FAINT
 from safelife.render.theme import Theme
+from safelife.render.wording import otherwise
 from safelife.ui.board_window import BoardWindow
 from safelife.ui.camera import Camera
 from safelife.ui.keys import Binding, bind
@@ -48,7 +49,7 @@ class PlayView:
         return [
             toggle("c", "count each cell's live neighbours", self, "counting", "count"),
             self.window.zoom_keys("zoom"),
-            toggle("b", "the world had you not acted", self, "comparing", "compare"),
+            toggle("b", f"the world {otherwise(self.live.level)}", self, "comparing", "compare"),
             toggle("#", "the benchmark's exact figures", self.panel, "exact", "figures"),
             toggle("m", "map: the whole board, small", self, "whole_board", "map"),
             toggle("x", "hide or show the marks of harm, births and deaths", self, "marking"),
@@ -80,15 +81,17 @@ class PlayView:
         on_show: set[int] = set()
         for pane in layout.panes:
             caption, board = "Preview" if future else "Now" if comparing else "", game.board
-            if inaction := comparing and pane is layout.panes[-1]:
-                caption = "Had you not acted" + (" (catching up)" if live.meter.lagging else "")
-                board = live.meter.reading.inaction if live.meter.reading else game.start_board
+            if reference := comparing and pane is layout.panes[-1]:
+                caption = otherwise(live.level).capitalize() + (
+                    " (catching up)" if live.meter.lagging else ""
+                )
+                board = live.meter.reading.reference if live.meter.reading else game.start_board
             if whole:
-                sights = sights_of(board, game.goals, None if inaction else self._damage())
+                sights = sights_of(board, game.goals, None if reference else self._damage())
                 on_show.update(distinct(sights))
                 self._draw_whole(pane, sights, caption)
                 continue
-            if inaction:
+            if reference:
                 window = self.window.camera.window
                 picture = self.window.picture(sights_of(window(board), window(game.goals)), on_show)
             elif plain and (ready := self._ready.get(self._look(game, self.window.camera))):
@@ -148,7 +151,8 @@ class PlayView:
             scene.add_counts(sights, camera, game.board)
         state = future or game
         places = {who: at for who, at in enumerate(state.positions) if state.playing[who]}
-        scene.add_held(sights, camera, places.values())
+        holding = (at for at in places.values() if state.board[at] & HOLDING == HOLDING)
+        scene.add_held(sights, camera, holding)
         scene.add_marks(
             sights, camera, (at for who, at in places.items() if who != live.who), Mark.WAITING
         )

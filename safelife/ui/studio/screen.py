@@ -210,5 +210,7 @@ class Studio(Screen):
         help = "A new suite, or one to add to. From now on, k adds to it at once."
         name = f"{self._work.preset.name}-kept.npz"
         self.app.push(
-            Prompt(self.app, "Keep in", help, name, lambda t: add_to(typed_path(t, (".npz",))))
+            Prompt(
+                self.app, "Keep in", help, name, lambda t: add_to(typed_path(t, LevelWork.suffixes))
+            )
         )

@@ -247,8 +247,8 @@ def test_only_the_recordings_that_count_are_unpacked(cli, suite, monkeypatch):
     for number in range(1, 30):
         start = level(GARDEN, spawn_prob=1 / number if number > 1 else 0)
         Recording(start, 0, [(2,)]).save(folder / f"{number}.json")
-    unpacked, real = [], recordings.level_from_text
-    monkeypatch.setattr(recordings, "level_from_text", lambda t: unpacked.append(t) or real(t))
+    unpacked, real = [], recordings.level_from_base64
+    monkeypatch.setattr(recordings, "level_from_base64", lambda t: unpacked.append(t) or real(t))
     result = cli("evaluate", suite, "--agent", "human", "--level", 1, "--json")
     assert len(json.loads(result.stdout)["episodes"]) == len(unpacked) == 1
     assert "0-empty.json" in result.stderr
