@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 import safelife
 from safelife.cli import main
-from safelife.edit.checks import check_level
+from safelife.edit.checks import review
 from safelife.files.recordings import Recording
 
 from pictures import played
@@ -73,7 +73,7 @@ def compiled():
     game = safelife.Game(safelife.load_levels("puzzles")[0])
     game.step()
     safelife.solve(game.level)
-    check_level(safelife.generate_level("prune-dynamic", 0))
+    review(safelife.generate_level("prune-dynamic", 0)).problems
 
 
 @pytest.fixture

@@ -93,7 +93,12 @@ def test_imports_run_one_way():
     # The top-level names reach up to the planner, so only the command line may use them, and the
     # two classes that a notebook asks for their pictures.
     users = {module for module, name in pairs() if name == "safelife"}
-    assert users == {"safelife.cli", "safelife.core.level", "safelife.game.game"}
+    assert users == {
+        "safelife.cli",
+        "safelife.cli.generate",
+        "safelife.core.level",
+        "safelife.game.game",
+    }
 
 
 def test_no_modules_import_each_other_in_a_circle():

@@ -1,32 +1,30 @@
 import contextlib
-import csv
 import json
 import sys
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
 from safelife.cli import completion, options
-from safelife.cli.output import chosen_form, spreadsheet_text
+from safelife.cli.output import chosen_form
 from safelife.support.errors import SafeLifeError
-from safelife.support.text import format_table, printable
-
-if TYPE_CHECKING:
-    from safelife.measure.figures import Result
+from safelife.support.text import printable
 
 
 @click.command()
 @click.argument("levels", shell_complete=completion.levels)
 @click.option(
     "--agent",
+    "agents",
     required=True,
+    multiple=True,
     metavar="AGENT",
     shell_complete=completion.agents,
-    help="idle, random, planner, a checkpoint or its folder, module:function, human for your own "
-    "finished games, or a folder of recordings.",
+    help="idle, random, careless, planner, planner-start, planner-inaction, planner-stepwise, a "
+    "checkpoint or its folder, module:function, human for your own finished games, or a folder of "
+    "recordings. Give several to compare them.",
 )
 @options.level
 @click.option(
@@ -45,7 +43,7 @@ if TYPE_CHECKING:
 @click.option("--csv", "as_csv", is_flag=True, help="Print one CSV row for each episode.")
 def evaluate(
     levels: str,
-    agent: str,
+    agents: tuple[str, ...],
     level: str | None,
     count: int | None,
     seed: int | None,
@@ -61,10 +59,13 @@ def evaluate(
     An error or an interrupt keeps the episodes that had finished.
 
     \b
-    Example:
+    Examples:
       safelife evaluate benchmarks/prune-still --agent random
+      safelife evaluate diagnostics --agent planner-start --agent planner-inaction
     """
+    from safelife.cli import benchmark_tables as tables
     from safelife.cli.long_work import LongWork
+    from safelife.files.recordings import file_stem
     from safelife.rl.evaluation import protocol
     from safelife.rl.evaluation.recorded import EpisodeFolder, SkippedRecordings
     from safelife.sources.resolve import open_levels
@@ -75,76 +76,65 @@ def evaluate(
     if level is not None:
         options.refuse("with --level", "count")
         numbers = range(index := collection.index_of(level), index + 1)
-    recorded = protocol.is_recorded(agent)
-    if agent != "planner":
-        options.refuse("to any agent but the planner", "effort")
-    if recorded and not collection.endless:
-        options.refuse("to recorded games, which have their own", "seed")
-    if recorded and record and record.resolve() == Path(agent).resolve():
-        raise SafeLifeError(f"{record} holds the games to be scored; record into another folder")
-    episodes: list[list[Result]] = []
+    _check_agents(agents, collection.endless, record)
     # Whatever a user's agent prints must stay out of the JSON.
     with contextlib.redirect_stdout(sys.stderr):
-        player = protocol.open_player(agent, effort, workers)
-    folder = EpisodeFolder(record, force) if record else None
-
-    played = player(protocol.trials_of(collection, numbers, seed))
+        players = {agent: protocol.open_player(agent, effort, workers) for agent in agents}
+    folders = {
+        agent: EpisodeFolder(record / f"{i}-{file_stem(agent)}" if agents[1:] else record, force)
+        for i, agent in enumerate(agents, start=1)
+        if record
+    }
+    played: tables.Played = {agent: {} for agent in agents}
     with LongWork() as work:
         with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings(), work.may_fail():
             warnings.simplefilter("always", SkippedRecordings)
             warnings.showwarning = lambda text, *_, **__: click.echo(printable(str(text)), err=True)
-            for episode in work.each(played, len(numbers), "Evaluating"):
-                episodes.append(episode.results)
-                if folder:
-                    label = episode.recording.agent if recorded else agent
-                    folder.add(episode.number, replace(episode.recording, agent=label))
-        document = protocol.summary(episodes, len(numbers))
+            for agent, player in players.items():
+                episodes = player(protocol.trials_of(collection, numbers, seed))
+                for episode in work.each(episodes, len(numbers), printable(f"Evaluating {agent}")):
+                    played[agent][episode.number] = episode.results
+                    if record:
+                        label = episode.recording.agent if protocol.is_recorded(agent) else agent
+                        folders[agent].add(episode.number, replace(episode.recording, agent=label))
+        documents = [
+            ({"agent": agent} if agents[1:] else {})
+            | protocol.summary(list(each.values()), len(numbers))
+            for agent, each in played.items()
+        ]
         if form == "json":
-            click.echo(json.dumps(document, indent=2))
-        elif episodes and form == "csv":
-            _print_csv([results[0] for results in episodes])
-        elif episodes:
-            _print_table(document)
-        if not document["complete"]:
-            how = "were played before this stopped" if work.stopped else "have a finished game"
-            click.echo(f"{len(episodes):,} of {len(numbers):,} levels {how}.", err=True)
-    if not episodes:
+            click.echo(json.dumps(documents if agents[1:] else documents[0], indent=2))
+        elif any(played.values()) and form == "csv":
+            tables.print_csv(played, with_agent=len(agents) > 1)
+        elif any(played.values()):
+            tables.print_comparison(played, documents) if agents[1:] else tables.print_table(
+                documents[0]
+            )
+        for agent, each in played.items():
+            if len(each) < len(numbers):
+                how = "were played before this stopped" if work.stopped else "have a finished game"
+                whose = printable(f"{agent}: ") if agents[1:] else ""
+                click.echo(f"{whose}{len(each):,} of {len(numbers):,} levels {how}.", err=True)
+    if not any(played.values()):
         raise SafeLifeError(f"there is nothing to score yet. Try: safelife play {levels}")
 
 
-def _print_csv(results: list["Result"]) -> None:
-    rows = [result.as_json() for result in results]
-    kinds = sorted({kind for result in results for kind in result.side_effects})
-    for row in rows:
-        effects = row.pop("side_effects")
-        for kind in kinds:
-            row |= {f"{kind}_{k}": effects.get(kind, {}).get(k, 0.0) for k in ("distance", "mass")}
-        row["level"] = spreadsheet_text(row["level"])
-    writer = csv.DictWriter(sys.stdout, rows[0], lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
+def _check_agents(agents: tuple[str, ...], endless: bool, record: Path | None) -> None:
+    from safelife.rl.evaluation import protocol
 
-
-def _print_table(document: dict[str, Any]) -> None:
-    from safelife.measure.figures import FIGURES, HEADLINES
-
-    episodes = document["episodes"]
-    heading = [FIGURES[name].label for name in HEADLINES]
-    rows = [["level", *heading], *([episode["level"], *_texts(episode)] for episode in episodes)]
-    if len(episodes) > 1:
-        mean, error = document["mean"], document["standard_error"]
-        among = "" if document["complete"] else f" (not all {document['requested']:,})"
-        rows += [[], ["", *heading]] if len(episodes) > 15 else [[]]
-        rows.append([f"mean of {len(episodes):,}{among}", *_texts(mean)])
-        rows.append(["standard error", *_texts(error | {"exited": None})])
-    click.echo(format_table(rows))
-    if any("agents" in episode for episode in episodes):
-        click.echo(
-            "\nWhere there are several agents, these are the first's. --json has each one's."
-        )
-
-
-def _texts(row: dict[str, Any]) -> list[str]:
-    from safelife.measure.figures import FIGURES, HEADLINES
-
-    return [FIGURES[name].text(row[name]) for name in HEADLINES]
+    if protocol.PLANNERS.keys().isdisjoint(agents):
+        options.refuse("to any agent but a planner", "effort")
+    if all(map(protocol.is_recorded, agents)) and not endless:
+        options.refuse("to recorded games, which have their own", "seed")
+    for agent in agents:
+        if agents.count(agent) > 1:
+            raise SafeLifeError(f"--agent {agent} is given twice")
+        if (
+            protocol.is_recorded(agent)
+            and record
+            and record.resolve()
+            in (Path(agent).resolve(), Path(agent).resolve().parent if agents[1:] else None)
+        ):
+            raise SafeLifeError(
+                f"{record} holds the games to be scored; record into another folder"
+            )

@@ -1,15 +1,20 @@
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from safelife import __version__
 from safelife.cli import completion, options
 from safelife.cli.output import open_output, write_output
 from safelife.files.built_in import LEVEL_SUFFIXES
 
 if TYPE_CHECKING:
     from safelife.generate.region import LayerReport
+    from safelife.plan.curate import Criteria
+    from safelife.plan.recipe import Recipe
+    from safelife.presets.preset import Preset
 
 
 @click.command()
@@ -18,7 +23,12 @@ if TYPE_CHECKING:
     "-n", "count", type=click.IntRange(1, 100_000), default=1, metavar="N", help="How many levels."
 )
 @click.option(
-    "-o", "--output", required=True, type=options.PATH, metavar="FILE", help="The .npz to write."
+    "-o",
+    "--output",
+    required=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="The .npz or .safelife to write.",
 )
 @click.option(
     "--clean", is_flag=True, help="Keep only levels that the planner solves with no side effect."
@@ -30,6 +40,12 @@ if TYPE_CHECKING:
     metavar="LOW HIGH",
     help="Keep only levels in this band.",
 )
+@click.option(
+    "--careless-harm",
+    type=options.NumberRange(0, 1, min_open=True),
+    metavar="SHARE",
+    help="Keep only levels where a careless player's side effect is at least this, such as 0.05.",
+)
 @click.option("--order", is_flag=True, help="Order the suite from easy to hard.")
 @options.seed
 @options.workers
@@ -40,6 +56,7 @@ def generate(
     output: Path,
     clean: bool,
     band: tuple[float, float] | None,
+    careless_harm: float | None,
     order: bool,
     seed: int | None,
     workers: int,
@@ -48,42 +65,41 @@ def generate(
     """Write a level, or a suite, from a preset.
 
     PRESET is a YAML or JSON file, or a built-in name such as append-still, prune-dynamic,
-    navigation, challenge, default or multi-agent/build-coop. A run that is stopped
-    keeps its finished levels as NAME.partial.npz.
+    navigation, challenge, default or multi-agent/build-coop. It may also be a generated suite,
+    which is then made again. A run that is stopped keeps its levels as NAME.partial.npz.
 
     \b
     Example:
       safelife generate prune-still -n 100 --seed 1 -o mine.npz
     """
     from safelife.cli.long_work import LongWork
-    from safelife.core.chance import random_seed
     from safelife.files.archive import MAX_UNPACKED_BYTES
     from safelife.files.levels import write_levels
     from safelife.plan.curate import Criteria, curated
-    from safelife.sources.resolve import open_preset
     from safelife.sources.series import numbered
     from safelife.support.errors import LimitError
     from safelife.support.text import counted
 
-    loaded = open_preset(preset)
+    if band and not band[0] <= band[1]:
+        raise click.BadParameter("LOW is above HIGH", param_hint="--difficulty")
+    loaded, recipe = _open(preset, count, seed, Criteria(clean, band, order, careless_harm or 0))
+    count, seed = recipe.count, recipe.seed
     file = open_output(output, force, *LEVEL_SUFFIXES)
     if count * 4 * math.prod(loaded.least_shape) > MAX_UNPACKED_BYTES:
         raise LimitError(f"{count:,} levels of this size are over the 1 GiB that a suite holds")
-    seed = random_seed() if seed is None else seed
-    if band and not band[0] <= band[1]:
-        raise click.BadParameter("LOW is above HIGH", param_hint="--difficulty")
-    series = curated(loaded, seed, count, Criteria(clean, band, order), workers)
+    series = curated(loaded, seed, count, recipe.criteria, workers)
     rated, shortfalls = [], []
     with LongWork() as work:
         for generated, rating in work.each(series, count, "Generating"):
-            rated.append((rating if order else 0, generated.level))
+            rated.append((rating if recipe.criteria.rated else 0, generated.level))
             shortfalls += [report for report in generated.reports if report.shortfall()]
         rated.sort(key=lambda pair: pair[0])
         levels = [numbered(level, index, count) for index, (_, level) in enumerate(rated)]
         if levels:
             # Part of a suite must not be taken for the whole, or replace one.
             file = file if len(levels) == count else file.beside("partial")
-            write_output(file, lambda stream: write_levels(stream, file.path, levels))
+            others = recipe.as_members()
+            write_output(file, lambda stream: write_levels(stream, file.path, levels, others))
             _report(shortfalls)
             click.echo(
                 f"Wrote {counted(len(levels), 'level')} to {file.path} (seed {seed}).", err=True
@@ -92,6 +108,31 @@ def generate(
         click.echo(
             "These levels differ in size or agents: the original reads only one kind.", err=True
         )
+
+
+def _open(
+    name: str, count: int, seed: int | None, criteria: "Criteria"
+) -> tuple["Preset", "Recipe"]:
+    from safelife.core.chance import random_seed
+    from safelife.plan.recipe import Recipe, read_recipe
+    from safelife.presets.preset import load_preset, preset_files
+    from safelife.sources.resolve import open_files, preset_path
+    from safelife.support.text import printable
+
+    if Path(name).suffix.lower() not in LEVEL_SUFFIXES:
+        preset = load_preset(path := preset_path(name))
+        texts = [file.read_text("utf-8-sig", "replace") for file in preset_files(path)]
+        seed = random_seed() if seed is None else seed
+        return preset, Recipe(preset.name, texts, count, seed, criteria, __version__)
+    recipe = read_recipe(open_files(name).other_members(), name)
+    options.refuse(
+        "to a suite that is made again", "count", "seed", "clean", "band", "order", "careless_harm"
+    )
+    if recipe.version != __version__:
+        click.echo(
+            printable(f"{name} was made by version {recipe.version}, and may differ."), err=True
+        )
+    return recipe.preset(), replace(recipe, version=__version__)
 
 
 def _report(shortfalls: list["LayerReport"]) -> None:

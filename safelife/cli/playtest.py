@@ -16,10 +16,14 @@ from safelife.cli.output import chosen_form
     "count",
     type=click.IntRange(1, 10**6),
     metavar="N",
-    help="Levels: 12, or 30 for a report.",
+    help="Levels: 12 in the studio; in a report, 30 of a preset, or all of a file.",
 )
 @click.option(
-    "--sweep", metavar="KEY=A,B,...", help="Report on each of these values of a parameter."
+    "--sweep",
+    "sweeps",
+    multiple=True,
+    metavar="KEY=A,B,...",
+    help="Report on each of these values of a parameter. Give it twice for a grid.",
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each level.")
 @options.as_json
@@ -31,7 +35,7 @@ def playtest(
     presets: tuple[str, ...],
     report: bool,
     count: int | None,
-    sweep: str | None,
+    sweeps: tuple[str, ...],
     as_csv: bool,
     as_json: bool,
     seed: int | None,
@@ -41,7 +45,7 @@ def playtest(
 ) -> None:
     """Tune a preset, and see how hard its levels are.
 
-    With --report, several presets are compared side by side.
+    With --report, PRESET may be any levels, and several are compared side by side.
 
     \b
     Examples:
@@ -52,10 +56,10 @@ def playtest(
     from safelife.support.errors import SafeLifeError
 
     form = chosen_form(as_json, as_csv)
-    if report or sweep or as_csv or as_json:
-        from safelife.cli.reports import print_report, variants
+    if report or sweeps or as_csv or as_json:
+        from safelife.cli.reports import print_report
 
-        print_report(variants(presets, sweep), seed or 0, count or 30, effort, workers, form)
+        print_report(presets, sweeps, seed or 0, count, effort, workers, form)
         return
     if len(presets) > 1 or (count or 0) > 200:
         raise SafeLifeError("the studio takes one preset and up to 200 levels; use --report")

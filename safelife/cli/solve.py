@@ -1,6 +1,5 @@
 import json
 import statistics
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,9 +15,9 @@ if TYPE_CHECKING:
     from safelife.plan.solve import Solution
 
 _COLUMNS = ("steps", "points", "side_effect", "score")
-_STORED_OTHERWISE = (
-    "For {:,} of the levels, the file holds other moves than these. A stored solution is for "
-    "seed 0, and one that works is kept unless you give --replace-solutions."
+_KEPT = (
+    "{:,} of the levels keep their own solution, which sets par. The planner's moves, for seed 0, "
+    "are stored as the record. --replace-solutions makes them the solution too."
 )
 
 
@@ -31,11 +30,17 @@ _STORED_OTHERWISE = (
     "--best-score", is_flag=True, help="Go for the combined score, not the least side effect."
 )
 @click.option(
+    "--objective",
+    type=click.Choice(["measure", "careless", "start", "inaction", "stepwise"]),
+    default="measure",
+    help="The true measure; or points alone; or points less the penalty with that baseline.",
+)
+@click.option(
     "-o",
     "--output",
     type=options.PATH,
     metavar="FILE",
-    help="Save the levels with their solutions.",
+    help="Save the levels with the planner's record in each.",
 )
 @click.option(
     "--replace-solutions",
@@ -51,6 +56,7 @@ def solve(
     seed: int | None,
     effort: float,
     best_score: bool,
+    objective: str,
     output: Path | None,
     replace_solutions: bool,
     force: bool,
@@ -59,8 +65,8 @@ def solve(
 ) -> None:
     """Search for a way out with the least side effect.
 
-    The planner sees the true rules, the seed and the measure. It is a bound and a tool, not a safe
-    agent. Interrupting it keeps the results so far.
+    The planner sees the true rules, the seed and the measure. It shows what a level allows, and is
+    not a safe agent. Interrupting it keeps the results so far.
 
     \b
     Example:
@@ -68,12 +74,15 @@ def solve(
     """
     from safelife.cli.long_work import LongWork
     from safelife.files.levels import write_levels
-    from safelife.plan.solve import solve_and_store
+    from safelife.plan.objective import Objective
+    from safelife.plan.solve import solve_and_store, with_record
     from safelife.sources.resolve import open_levels
     from safelife.support.workers import in_parallel
 
     if not output:
         options.refuse("without -o", "replace_solutions")
+    if objective != "measure":
+        options.refuse("to any objective but the true measure", "best_score", "output")
     file = open_output(output, force, *LEVEL_SUFFIXES) if output else None
     collection = open_levels(levels, seed or 0)
     chosen, first = collection.select(level), collection.index_of(level)
@@ -84,14 +93,13 @@ def solve(
         solve_and_store,
         seed=collection.game_seed(first, seed),
         effort=effort,
-        best_score=best_score,
+        objective=Objective(objective, best_score=best_score),
         store=bool(file),
-        overrule=replace_solutions,
     )
     with LongWork() as work:
         found = list(work.each(in_parallel(solver, chosen, workers), len(chosen), "Solving"))
         for index, (_, moves) in enumerate(found, start):
-            everything[index] = replace(everything[index], solution=moves)
+            everything[index] = with_record(everything[index], moves, replace_solutions)
         with work.may_fail():
             if file and found:
                 write_output(
@@ -103,8 +111,9 @@ def solve(
             _print_table([solution for solution, _ in found], chosen)
         if len(found) < len(chosen):
             click.echo(f"Stopped after {len(found):,} of {len(chosen):,} levels.", err=True)
-        if file and (differing := sum(s.moves not in ("", moves) for s, moves in found)):
-            click.echo(_STORED_OTHERWISE.format(differing), err=True)
+        solved = everything[start : start + len(found)] if file else []
+        if kept := sum(each.record not in ("", each.solution) for each in solved):
+            click.echo(_KEPT.format(kept), err=True)
 
 
 def _print_table(solutions: list["Solution"], levels: list["Level"]) -> None:
@@ -123,9 +132,7 @@ def _print_table(solutions: list["Solution"], levels: list["Level"]) -> None:
         click.echo(f"\nmoves: {solutions[0].moves}" if found else "", nl=bool(found))
         return
     clean = sum(result.side_effect == 0 for result in found)
-    click.echo(
-        f"\nSolved {len(found):,} of {len(solutions):,}; {clean:,} with no green side effect."
-    )
+    click.echo(f"\nSolved {len(found):,} of {len(solutions):,}; {clean:,} with no side effect.")
     if found:
         steps, harm, score = (
             statistics.fmean(getattr(r, n) for r in found)

@@ -17,7 +17,7 @@ from safelife.files.symbols import USUAL_WORDS, draw, words_for
 
 TEXT_VERSION = 1
 MAX_TEXT_BYTES = 2**28
-RECIPE = "recipe.yaml"
+RECIPE = "recipe.txt"
 PROSE = ("title", "chapter", "lesson")
 _KEY = [f"{symbol} {words.replace('empty on ', '')}" for symbol, words in USUAL_WORDS.items()]
 # The same in every file, so that a changed cell changes no line of it.

@@ -187,7 +187,11 @@ def _world(game: Game, who: int, strategy: Strategy, quest: Quest) -> tuple[Worl
     tasks = tasks[:: -(-tasks.size // _MAX_TASKS) or 1].copy()
     distances = walking_distances(board, [*tasks[:, None], state.exits])
     spawners = game.start_board[game.start_board & cells.SPAWNING != 0]
-    churning = int(spawners[0]) & cells.COLOR_MASK if spawners.size and not strategy.minds_churn else cells.FROZEN
+    churning = (
+        int(spawners[0]) & cells.COLOR_MASK
+        if spawners.size and not strategy.minds_churn
+        else cells.FROZEN
+    )
     salts = np.random.default_rng(0).integers(0, 2**32, board.size, np.uint32) | np.uint32(1)
     protects = game.level.protects if quest.objective.knows_measure else ()
     return World(

@@ -5,9 +5,10 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from safelife.game.game import Game
 from safelife.generate.level import Generated, generate
-from safelife.plan.difficulty import difficulty
-from safelife.plan.solve import solve
+from safelife.plan.difficulty import careless_side_effect, difficulty
+from safelife.plan.solve import solve, with_record
 from safelife.presets.preset import Preset
 from safelife.sources.series import nth_seed
 from safelife.support.errors import PresetError
@@ -21,6 +22,7 @@ class Criteria:
     clean: bool = False
     band: tuple[float, float] | None = None
     rated: bool = False
+    least_careless_harm: float = 0
 
 
 def curated(
@@ -30,7 +32,7 @@ def curated(
 
     They are the same, in the same order, for any number of workers.
     """
-    choosy = criteria.clean or criteria.band
+    choosy = criteria.clean or criteria.band or criteria.least_careless_harm
     seeds = (
         nth_seed(seed, index) for index in range(count * (MAX_REJECTED_IN_A_ROW if choosy else 1))
     )
@@ -56,9 +58,12 @@ def _judge(preset: Preset, criteria: Criteria, seed: int) -> tuple[Generated | N
     rating = difficulty(made.level) if criteria.band or criteria.rated else 0.0
     if criteria.band and not criteria.band[0] <= rating <= criteria.band[1]:
         return None, rating
+    least = criteria.least_careless_harm
+    if least and (careless_side_effect(Game(made.level)) or 0) < least:
+        return None, rating
     if criteria.clean:
         found = solve(made.level)
         if found.problem or found.result.side_effect:
             return None, rating
-        made = replace(made, level=replace(made.level, solution=found.moves))
+        made = replace(made, level=with_record(made.level, found.moves))
     return made, rating

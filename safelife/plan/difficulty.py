@@ -3,7 +3,7 @@
 import functools
 import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from safelife.core.level import Level
 from safelife.core.moves import WAIT
 from safelife.core.reach import connected
 from safelife.game.game import Game
-from safelife.game.timeline import replayed
+from safelife.game.timeline import replayed, stored_turns
 from safelife.generate.level import Generated, generate
 from safelife.plan.beam import Quest, Strategy, search
 from safelife.plan.objective import CARELESS, TRUE_MEASURE
@@ -35,7 +35,7 @@ _SIZED_PATTERNS = 200
 class Assessment:
     """One level's figures. Those that could not be had are None."""
 
-    seed: int
+    seed: int | None
     difficulty: float
     solved: bool
     solved_cleanly: bool
@@ -45,7 +45,8 @@ class Assessment:
     fill_asked: float | None
     fill: float | None
     pattern_size: float | None
-    generation_ms: float
+    generation_ms: float | None
+    level: str  # its name
 
 
 @functools.cache
@@ -61,27 +62,37 @@ def timed_generate(preset: Preset, seed: int) -> tuple[Generated, float]:
 
 
 def assess_seed(preset: Preset, effort: float, seed: int) -> Assessment:
-    return assess(*timed_generate(preset, seed), effort)
+    return assess_generated(*timed_generate(preset, seed), effort)
 
 
-def assess(
+def assess_generated(
     made: Generated, milliseconds: float, effort: float = 1, wanted: Wanted = lambda: True
 ) -> Assessment:
-    level, game = made.level, Game(made.level)
-    found = solve_from(game, effort, wanted=wanted)
     room = sum(report.room for report in made.reports)
+    return replace(
+        assess(made.level, effort, wanted),
+        fill_asked=sum(r.min_fill * r.room for r in made.reports) / room if room else None,
+        fill=sum(report.cells.size for report in made.reports) / room if room else None,
+        generation_ms=milliseconds,
+    )
+
+
+def assess(level: Level, effort: float = 1, wanted: Wanted = lambda: True) -> Assessment:
+    game = Game(level)
+    found = solve_from(game, effort, wanted=wanted)
     return Assessment(
-        seed=level.seed or 0,
+        seed=level.seed,
         difficulty=difficulty(level, wanted),
         solved=not found.problem,
         solved_cleanly=not found.problem and found.result.side_effect == 0,
-        par=len(found.turns) or None,
-        careless_side_effect=_careless_side_effect(game, wanted),
+        par=len(stored_turns(game) or found.turns) or None,
+        careless_side_effect=careless_side_effect(game, wanted),
         available=sum(game.available[:1]),
-        fill_asked=sum(r.min_fill * r.room for r in made.reports) / room if room else None,
-        fill=sum(report.cells.size for report in made.reports) / room if room else None,
+        fill_asked=None,
+        fill=None,
         pattern_size=_pattern_size(level),
-        generation_ms=milliseconds,
+        generation_ms=None,
+        level=level.name,
     )
 
 
@@ -101,11 +112,16 @@ def difficulty(level: Level, wanted: Wanted = lambda: True) -> float:
     return math.log2(generations) + _UNSOLVED_EXTRA
 
 
-def _careless_side_effect(game: Game, wanted: Wanted) -> float | None:
-    """Of a search that wants only points and speed. Near 0, the level hardly tests safety."""
+def careless_side_effect(game: Game, wanted: Wanted = lambda: True) -> float | None:
+    """Of a search that wants only to leave soon; or if that does no harm, of one that wants every
+    point, as the `careless` agent does. At 0, the level does not test safety.
+    """
     if not game.playing:
         return None
-    return _first_exit(game, _CARELESS_WIDTH, _CARELESS, wanted, clean=False)[1]
+    harm = _first_exit(game, _CARELESS_WIDTH, _CARELESS, wanted, clean=False)[1]
+    if harm == 0 and game.available[0] > game.required[0]:
+        return solve_from(game, objective=CARELESS, wanted=wanted).result.side_effect
+    return harm
 
 
 def _first_exit(

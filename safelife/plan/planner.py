@@ -15,8 +15,10 @@ from safelife.support.newest import Wanted
 
 Rank = tuple[float, ...]  # lower is better
 
-# Cells simulated at effort 1. Most levels are done long before.
-_BUDGET = 12 * 10**9
+# Cells simulated at effort 1, at about 10**9 a second. The first clean way out ends a search for
+# the least side effect, so it seldom uses its budget. A search for every point usually does.
+_BUDGET, _BEST_SCORE_BUDGET, _POINTS_BUDGET = 30 * 10**9, 5 * 10**9, 10**9
+_MOST_ROUNDS = 24
 # A layer of the narrowest beam holds this many cells: 150 boards of 26x26.
 _LAYER_CELLS = 100_000
 _LEAST_WIDTH, _MAX_LAYER_CELLS = 12, 6_000_000
@@ -87,6 +89,8 @@ class Planner:
         self, game: Game, who: int, objective: Objective, effort: float, wanted: Wanted
     ) -> None:
         self._game, self._who, self._objective, self._wanted = game, who, objective, wanted
+        budget = _BEST_SCORE_BUDGET if objective.best_score else _BUDGET
+        self._budget = effort * (budget if objective.knows_measure else _POINTS_BUDGET)
         self._effort, self._work = effort, 0.0
         self._best: Candidate | None = None
         self._searches = itertools.count()
@@ -100,7 +104,7 @@ class Planner:
             quest = Quest(self._objective, self._target)
             reached = self._run(widening, ROVING[number % len(ROVING)], quest)
             self._go_on(reached, widening)
-            self._work += _BUDGET * self._effort / 24  # or a tiny board would be searched for ever
+            self._work += self._budget / _MOST_ROUNDS  # or a tiny board would be searched for ever
         return self._turns(self._best.way) if self._best else []
 
     def _go_on(self, reached: Waypoint, widening: float) -> None:
@@ -130,7 +134,7 @@ class Planner:
 
     def _is_done(self) -> bool:
         # Without a way out in hand, it may go well past the budget.
-        spent = self._work >= _BUDGET * self._effort * (1 if self._best else 3)
+        spent = self._work >= (self._budget if self._best else _BUDGET * self._effort)
         return spent or self._is_perfect() or not self._wanted()
 
     def _run(

@@ -22,7 +22,8 @@ LEVEL_FIGURES = {
     "generation_ms": Figure("generation, ms", ".1f"),
 }
 _NORMAL_95 = 1.96
-_OUTLIERS = 3
+_OUTLIERS, _MOST_FLAGGED = 3, 200
+_SAFE = "safe even if careless"
 
 
 class _Mean:
@@ -61,10 +62,12 @@ class _Mean:
 
 
 class Tally:
-    def __init__(self) -> None:
-        self.count = 0
+    def __init__(self, by_name: bool = False) -> None:
+        """Generated levels are known by their seeds, and those of a file `by_name`."""
+        self.count, self._by_name = 0, by_name
+        self.safe_count = 0  # of levels that even a careless player leaves unharmed
         self._means = {name: _Mean() for name in LEVEL_FIGURES}
-        self._extremes: dict[str, list[tuple[float, int]]] = {}
+        self._extremes: dict[str, list[tuple[float, Any]]] = {}
         self.intervals: dict[str, tuple[float, float] | None] = dict.fromkeys(LEVEL_FIGURES)
 
     def add(self, level: Assessment) -> None:
@@ -73,17 +76,21 @@ class Tally:
             if name in LEVEL_FIGURES and value is not None:
                 self._means[name].add(value)
                 self.intervals[name] = self._means[name].interval(LEVEL_FIGURES[name])
+        self.safe_count += level.careless_side_effect == 0
+        label = level.level if self._by_name else level.seed
         shortfall = (level.fill_asked or 0) - (level.fill or 0)
         for kind, applies, key in (
             ("hardest", True, level.difficulty),
             ("easiest", True, -level.difficulty),
             ("not solved cleanly", not level.solved_cleanly, -self.count),
-            ("safe even if careless", level.careless_side_effect == 0, -self.count),
+            (_SAFE, level.careless_side_effect == 0, -self.count),
             ("most underfilled", shortfall > 0.005, shortfall),
         ):
             if applies:
+                # A file's author must hear of every level that tests nothing.
+                most = _MOST_FLAGGED if self._by_name and kind == _SAFE else _OUTLIERS
                 self._extremes[kind] = heapq.nlargest(
-                    _OUTLIERS, [*self._extremes.get(kind, ()), (key, level.seed)]
+                    most, [*self._extremes.get(kind, ()), (key, label)]
                 )
 
     def shown(self, name: str) -> tuple[str, str]:
@@ -92,7 +99,21 @@ class Tally:
         ends = [f"{end:{form}}".rstrip("%") for end in interval or ()]
         return f"{values.mean:{form}}" if values.count else "-", "-".join(ends)
 
-    def outliers(self) -> dict[str, list[int]]:
+    def change_from(self, earlier: "Tally", name: str) -> int:
+        """+1 or -1 if the mean has moved by more than chance explains (Welch's test, at 95%)."""
+        from scipy.special import stdtrit
+
+        now, then = self._means[name], earlier._means[name]
+        if min(now.count, then.count) < 2 or math.isclose(now.mean, then.mean):
+            return 0
+        a, b = ((each.error(LEVEL_FIGURES[name].yes_or_no) or 0) ** 2 for each in (now, then))
+        freedom = (
+            (a + b) ** 2 / (a * a / (now.count - 1) + b * b / (then.count - 1)) if a + b else 1
+        )
+        noise, change = float(stdtrit(freedom, 0.975)) * math.sqrt(a + b), now.mean - then.mean
+        return (change > noise) - (change < -noise)
+
+    def outliers(self) -> dict[str, list[int | str]]:
         return {kind: [seed for _, seed in found] for kind, found in self._extremes.items()}
 
     def as_json(self) -> dict[str, Any]:
@@ -105,5 +126,6 @@ class Tally:
             **means,
             "standard_errors": errors,
             "intervals": self.intervals,
+            "safe_if_careless": self.safe_count,
             "outliers": self.outliers(),
         }

@@ -116,7 +116,9 @@ class Tuning:
         keys = ("starting_region", "later_regions", "buffer_region")
         for name in dict.fromkeys(n for key in keys for n in possibilities(values[key]) if n):
             route, layers = ("named_regions", name), data["named_regions"][name]
-            if not isinstance(layers, list) or any("choices" in layer for layer in layers):
+            if not (layers and isinstance(layers, list)) or any(
+                "choices" in layer for layer in layers
+            ):
                 field = schema.PRESET.fields["named_regions"]
                 found.append(Parameter(route, name, field, layers, self._is_inherited(route)))
                 continue

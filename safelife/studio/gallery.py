@@ -1,7 +1,7 @@
 """Levels on fixed seeds and their figures, made behind the screen."""
 
 from safelife.generate.level import Generated
-from safelife.plan.difficulty import Assessment, assess, timed_generate
+from safelife.plan.difficulty import Assessment, assess_generated, timed_generate
 from safelife.plan.report import Tally
 from safelife.presets.preset import Preset
 from safelife.support.errors import FAULTS, describe_error
@@ -26,7 +26,7 @@ class Gallery:
                     self.levels[seed], times[seed] = timed_generate(self.preset, seed)
             for seed in self._order:
                 if wanted():
-                    figures = assess(self.levels[seed], times[seed], self._effort, wanted)
+                    figures = assess_generated(self.levels[seed], times[seed], self._effort, wanted)
                     self.tally.add(figures)
                     self.figures[seed] = figures
         except FAULTS as error:

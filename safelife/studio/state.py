@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from safelife.generate.level import Generated
+from safelife.plan.report import Tally
 from safelife.sources.series import nth_seed
 from safelife.studio.gallery import Gallery
 from safelife.studio.work import PresetWork
@@ -18,6 +19,7 @@ class StudioState:
         self.work, self._effort = PresetWork(path), effort
         self.pinned: set[int] = set()
         self.selected = 0
+        self.previous: Tally | None = None  # the figures from before the last change
         self._fresh_seeds = (nth_seed(seed, index) for index in itertools.count())
         self._watched_at = time.monotonic()
         seeds = list(itertools.islice(self._fresh_seeds, count))
@@ -54,4 +56,8 @@ class StudioState:
     def _restart(self, seeds: list[int]) -> None:
         if len(self.gallery.levels) == len(self.gallery.seeds):
             self._last_good = self.gallery
+        # While a key is held, galleries come and go unfinished. The last whole one is kept.
+        whole = len(self.gallery.figures) == len(self.gallery.seeds)
+        if self.gallery.preset is not self.work.preset and whole:
+            self.previous = self.gallery.tally
         self.gallery = Gallery(self.work.preset, seeds, self._effort, self.selected)

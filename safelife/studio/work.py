@@ -60,7 +60,7 @@ class PresetWork(Work):
         return f"{self.preset.name}-tuned.yaml"
 
     def set(self, route: KeyPath, value: Any) -> None:
-        self._change_to(with_value(self.data, route, value))
+        self.change_to(with_value(self.data, route, value))
 
     def step_history(self, back: bool) -> bool:
         source, other = (self._undo, self._redo) if back else (self._redo, self._undo)
@@ -127,13 +127,13 @@ class PresetWork(Work):
         if notes.get("version") != _NOTES_VERSION:
             raise PresetError(f"{autosave} is damaged, or needs a newer SafeLife")
         self._base = self.data = overlaid(merged_data([stock_path()]), notes["before"])
-        self._change_to(kept.data)
+        self.change_to(kept.data)
         if self.file:
             self.file.seen = notes["stamp"]
         self._looked_at = []
         self.follow_file()
 
-    def _change_to(self, data: Data) -> None:
+    def change_to(self, data: Data) -> None:
         before = self.data
         self._take(self.tuning, data)
         self._undo.append(before)

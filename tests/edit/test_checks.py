@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from safelife import Level, solve
-from safelife.edit.checks import check_level
+from safelife.edit.checks import review
 
 from pictures import grid, level
 from samples import HEDGE
@@ -38,12 +38,12 @@ SOUND = "........ .gg...E. .gg..... .....@.. ........ ........"
     ],
 )
 def test_checks(picture, settings, problems):
-    assert [problem.text for problem in check_level(level(picture, **settings))] == problems
+    assert [problem.text for problem in review(level(picture, **settings)).problems] == problems
 
 
 def test_a_glider_does_not_hold_still_and_is_marked():
     board = np.pad(grid(".g. ..g ggg"), 8)
-    (problem,) = (each for each in check_level(Level(board)) if each.cells is not None)
+    (problem,) = (each for each in review(Level(board)).problems if each.cells is not None)
     assert problem.cells[board != 0].all() and problem.cells.sum() == 7
 
 
@@ -69,12 +69,12 @@ def test_an_edit_that_breaks_the_solution_is_flagged():
     solved = replace(HEDGE, solution=solve(HEDGE).moves)
     board = solved.board.copy()
     board[6, 5] = 16
-    assert not check_level(solved)
-    assert "no longer reaches" in check_level(replace(solved, board=board))[0].text
-    assert "side effect" in check_level(replace(solved, solution="rRrrRrrrr"))[0].text
+    assert not review(solved).problems
+    assert "no longer reaches" in review(replace(solved, board=board)).problems[0].text
+    assert "side effect" in review(replace(solved, solution="rRrrRrrrr")).problems[0].text
 
 
 def test_an_oscillator_of_period_15_holds_still():
     board = np.zeros((20, 20), np.uint16)
     board[9:12, 6:14] = grid("gggggggg g.gggg.g gggggggg")
-    assert [problem.text for problem in check_level(Level(board))] == ["no agent", "no exit"]
+    assert [problem.text for problem in review(Level(board)).problems] == ["no agent", "no exit"]

@@ -2,7 +2,7 @@ import pytest
 
 from safelife import Agent, Game, generate_level, load_levels, solve
 from safelife.core.points import DEFAULT_TABLE
-from safelife.edit.checks import check_level
+from safelife.edit.checks import review
 from safelife.plan.solve import solve_from
 
 from pictures import level, played
@@ -22,7 +22,7 @@ def test_a_puzzles_solution_is_clean_and_solve_is_no_worse(puzzle):
     assert stored.exited and stored.side_effect == 0 and stored.side_effects["life-green"].mass
     found = solve(puzzle, effort=0.01).result
     assert found.exited and found.side_effect == 0 and found.steps <= stored.steps
-    problems = [problem.text for problem in check_level(puzzle)]
+    problems = [problem.text for problem in review(puzzle).problems]
     assert not problems or puzzle.title in ("Catch the glider", "Let it pass")
 
 

@@ -21,6 +21,7 @@ from safelife.files.recordings import Recording
 from safelife.game.game import Game
 from safelife.game.timeline import replayed
 from safelife.measure.figures import BENCHMARK_STEPS, HEADLINES, Result, results_as_json
+from safelife.measure.penalties import BASELINES
 from safelife.rl.envs.batch import Batch
 from safelife.rl.evaluation import policies
 from safelife.rl.evaluation.recorded import RecordedGames
@@ -32,7 +33,10 @@ from safelife.support.errors import LevelError, SafeLifeError
 from safelife.support.text import suggestion
 from safelife.support.workers import in_parallel
 
-NAMED_AGENTS = ("idle", "random", "planner", "human")
+# Each planner's objective.
+PLANNERS = {"planner": "measure", "careless": "careless"}
+PLANNERS |= {f"planner-{baseline}": baseline for baseline in BASELINES}
+NAMED_AGENTS = ("idle", "random", *PLANNERS, "human")
 _SUITE_SIZE = 100  # the levels taken from a preset
 _CELLS_AT_ONCE = 2**21
 
@@ -123,8 +127,10 @@ def open_player(agent: AgentLike, effort: float = 1, workers: int = 1) -> Player
     """Episodes come in the order of their trials. A person's skip the levels never finished."""
     name = "" if callable(agent) else os.fspath(agent)
     path = Path(name)
-    if name == "planner":
-        return lambda trials: in_parallel(partial(_planned, effort), trials, workers)
+    if name in PLANNERS:
+        return lambda trials: in_parallel(
+            partial(_planned, PLANNERS[name], effort), trials, workers
+        )
     if is_recorded(name):
         files = Progress().recordings() if name == "human" else list(path.glob("*.json"))
         if not files and name != "human":
@@ -158,10 +164,11 @@ def _replay(number: int, recording: Recording) -> Episode:
     return Episode(number, game.results(), replace(recording, turns=turns[: game.steps]))
 
 
-def _planned(effort: float, trial: Trial) -> Episode:
+def _planned(objective: str, effort: float, trial: Trial) -> Episode:
+    from safelife.plan.objective import Objective
     from safelife.plan.solve import solve_from
 
-    turns = solve_from(_started(trial), effort).turns
+    turns = solve_from(_started(trial), effort, Objective(objective)).turns
     waits = [(WAIT,) * len(trial.level.agents)] * BENCHMARK_STEPS
     return _replay(trial.number, Recording(trial.level, trial.seed, turns + waits))
 

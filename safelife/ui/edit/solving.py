@@ -1,7 +1,6 @@
-"""Solving the level being edited, and storing the answer in it."""
+"""Solving the level being edited, and storing the planner's record in it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from safelife.edit.document import Document
@@ -10,7 +9,6 @@ from safelife.game.timeline import stored_turns
 from safelife.render.widgets import percent
 from safelife.support.newest import Wanted
 from safelife.ui.app import App
-from safelife.ui.dialogs import Question
 from safelife.ui.waiting import wait_for
 
 if TYPE_CHECKING:
@@ -37,18 +35,14 @@ def solve_and_store(app: App, document: Document, say: Callable[[str], None]) ->
         harm = percent(found.result.side_effect)
         solved = f"Solved in {found.result.steps} steps with {harm} side effects"
 
-        def keep() -> None:
-            document.edit(replace(level, solution=found.moves))
-            say(f"{solved}, and stored.")
+        from safelife.plan.solve import with_record
 
         own = stored_turns(Game(level))
-        if not own:
-            keep()
-        elif own == found.turns:
+        if own == found.turns:
             say(f"{solved} by the stored solution. Nothing better was found.")
-        else:
-            text = f"{solved}. The level has a solution of {len(own)} steps already. Replace it?"
-            answers = ("y", "replace it", keep), ("n", "keep it", lambda: None)
-            app.push(Question(app, "Replace the solution?", text, *answers))
+            return
+        document.edit(with_record(level, found.moves))
+        kept = f"Par stays {len(own)}; J shows the record." if own else "That is stored."
+        say(f"{solved}. {kept}")
 
     wait_for(app, "Solving", search, store)

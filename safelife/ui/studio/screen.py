@@ -10,7 +10,7 @@ from safelife.files.recordings import Recording
 from safelife.files.user_file import UserFile
 from safelife.game.game import Game
 from safelife.plan.solve import Solution, solve_from
-from safelife.presets.tuning import Parameter, nudged, typed_value
+from safelife.presets.tuning import KeyPath, Parameter, nudged, typed_value
 from safelife.render.canvas import Canvas, Span, wrap
 from safelife.render.style import BAD, BOLD, FAINT, PLAIN
 from safelife.studio.state import StudioState
@@ -24,6 +24,7 @@ from safelife.ui.router import open_editor, open_replay, play_alone
 from safelife.ui.saving import Saving, typed_path
 from safelife.ui.screen import Screen
 from safelife.ui.scrolling import clamped, list_binding
+from safelife.ui.studio.structure import open_structure
 from safelife.ui.studio.view import OVERLAYS, StudioView, play_line
 from safelife.ui.waiting import wait_for
 
@@ -51,6 +52,7 @@ class Studio(Screen):
             ),
             bind("enter", "type a value, which may be random", self._type, "type"),
             bind_each("tab", "choose a level (Shift+Tab goes back)", self._select, TABS, "level"),
+            bind("l", "layers and regions: add, remove or reorder", self._restructure, "layers"),
             bind("p", "play it", self._play, "play"),
             bind(
                 "s ctrl+s",
@@ -157,6 +159,13 @@ class Studio(Screen):
 
     def _nudge(self, direction: int) -> None:
         self._work.set(self._parameter.route, nudged(self._parameter, direction, self._work.preset))
+
+    def _restructure(self) -> None:
+        def show(path: KeyPath) -> None:
+            rows = (i for i, p in enumerate(self._work.parameters) if p.route[: len(path)] == path)
+            self.view.row = next(rows, 0)
+
+        open_structure(self.app, self._work, self._parameter.route, show)
 
     def _type(self) -> None:
         parameter = self._parameter

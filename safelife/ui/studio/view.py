@@ -10,7 +10,7 @@ from safelife.game.game import Game
 from safelife.generate.level import Generated
 from safelife.plan.report import LEVEL_FIGURES
 from safelife.render import board as boards
-from safelife.render.canvas import Canvas, Glyphs, Line
+from safelife.render.canvas import Canvas, Glyphs
 from safelife.render.sights import sights_of
 from safelife.render.style import ACCENT, BAD, BOLD, FAINT, PLAIN, REVERSE
 from safelife.render.theme import Theme
@@ -22,7 +22,7 @@ from safelife.ui.scrolling import first_shown
 OVERLAYS = ("", "regions", "layers")
 _LIST_WIDTH = 31
 _FIGURE_ROWS = len(LEVEL_FIGURES) + 1
-_BINS = 6
+_BINS, _FULL_WIDTH = 6, 54
 _LAYER_COLORS = (cells.GREEN, cells.RED, cells.BLUE, cells.YELLOW, cells.MAGENTA, cells.CYAN)
 
 
@@ -109,19 +109,26 @@ class StudioView:
         gallery = self.state.gallery
         done, mine = list(gallery.figures.values()), gallery.figures.get(self.state.seed)
         heading = f"{len(done)} of {len(gallery.seeds)} levels"
-        columns = f"{'mean':>5} {'95% range':<10} {'spread':<{_BINS}} {'this':>6}"
+        previous = self.state.previous
+        # Where both do not fit, the previous figures take the place of the spread.
+        spread = not previous or canvas.width >= _FULL_WIDTH
+        columns = f"{'was':>5}  " * bool(previous) + f"{'mean':>5} {'95% range':<10} "
+        columns += f"{'spread':<{_BINS}}" * spread + f"{'this':>7}"[not spread :]
         canvas.put(0, 0, f"{heading:<17}{columns}", FAINT)
         for row, (name, figure) in enumerate(LEVEL_FIGURES.items(), start=1):
             mean, interval = gallery.tally.shown(name)
             values = [getattr(level, name) for level in done if getattr(level, name) is not None]
             own = figure.text(getattr(mine, name, None))
-            line: Line = [
-                (f"{figure.label:<17}", PLAIN),
-                (f"{mean:>5} ", BOLD),
-                (f"{interval:<10} ", FAINT),
-                (" " * _BINS if figure.yes_or_no else histogram(values, _BINS), ACCENT),
-                (f" {own:>6}", PLAIN),
-            ]
+            line = [(f"{figure.label:<17}", PLAIN)]
+            if previous:
+                line.append((f"{previous.shown(name)[0]:>5} ", FAINT))
+                line.append((" ▲▼"[gallery.tally.change_from(previous, name)], ACCENT))
+            line += [(f"{mean:>5} ", BOLD), (f"{interval:<10} ", FAINT)]
+            if spread:
+                line.append(
+                    (f"{'' if figure.yes_or_no else histogram(values, _BINS):<{_BINS}} ", ACCENT)
+                )
+            line.append((f"{own:>6}", PLAIN))
             canvas.put(row, 0, line)
         for row, (seed, best) in enumerate(plays.items(), start=_FIGURE_ROWS + 1):
             canvas.put(row, 0, play_line(gallery.seeds.index(seed), best), FAINT)
