@@ -73,7 +73,7 @@ def compiled():
     game = safelife.Game(safelife.load_levels("puzzles")[0])
     game.step()
     safelife.solve(game.level)
-    review(safelife.generate_level("prune-dynamic", 0)).problems
+    review(safelife.generate_level("prune-dynamic", 0))
 
 
 @pytest.fixture

@@ -28,7 +28,8 @@ def run(stored, cli, launch, monkeypatch):
     for name in ("navigation", "prune-still"):
         levels = safelife.load_levels(f"benchmarks/{name}")[:7]
         safelife.save_levels(levels, f"benchmarks/{name}.npz")
-    safelife.save_levels(levels, "suite.npz")
+    for name in ("suite.npz", "old.npz", "new.safelife"):
+        safelife.save_levels(levels, name)
     Progress().keep_recording(read_recording(stored / "recording.json"))
     monkeypatch.syspath_prepend(stored)
 
@@ -41,7 +42,9 @@ def run(stored, cli, launch, monkeypatch):
         if "needs a terminal" in result.stderr:
             assert launch(*words).see("help").press("q").finish() == 0, line
         else:
-            assert result.exit_code == 0 and result.output, f"{line}\n{result.output}"
+            assert result.exit_code == 0 and (result.output or words[0] == "diff"), (
+                f"{line}\n{result.output}"
+            )
 
     return command
 

@@ -44,8 +44,8 @@ def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> No
                 click.echo(printable(f"{name}: {problem.text}"))
         holding = [route.holds for _, each in found for route in each.routes]
         routes = f" Routes that hold: {sum(holding):,} of {len(holding):,}." if holding else ""
-        click.echo(f"{counted(len(found), 'level')} checked, {flawed:,} with problems.{routes}")
         if names := sorted({p.name for _, each in found for p in each.problems if p.name}):
             hint = "If you mean a problem, add its name to the level's `intended`"
-            click.echo(f"{hint}: {', '.join(names)}.", err=True)
+            click.echo(f"{hint}: {', '.join(names)}.")
+        click.echo(f"{counted(len(found), 'level')} checked, {flawed:,} with problems.{routes}")
     raise SystemExit(1 if flawed else 0)

@@ -30,18 +30,18 @@ _MOST_SLOTS, _SLOTS_PER_STATE = 2**20, 1024
 _MAX_TASKS = 96
 _EXITS_PER_LAYER = 3
 _FOCUS_STEPS = 3
+# For the best score, the task cells that are worth one harmed cell. Otherwise none are.
+_CELLS_PER_HARM = 4.0
 
 
 @dataclass(frozen=True)
 class Strategy:
     """How a search weighs things. Points are counted in cells' worth."""
 
-    points_now: float = 0.5
-    points_later: float = 0.5
+    points_now: float = 0.5  # the rest of their weight goes to the points that will last
     harm: float = 1.5
     harm_power: float = 1
-    litter: float = 0.15
-    unrest: float = 0.15
+    mess: float = 0.15  # for life that is extra, and again for life that is restless
     to_task: float = 0.05
     to_exit: float = 0.1
     per_place: float = 0.3
@@ -92,16 +92,15 @@ def search(
         float(quest.target),
         float(game.required[who]),
         strategy.points_now / unit,
-        strategy.points_later / unit,
+        (1 - strategy.points_now) / unit,
         float(strategy.harm),
         float(strategy.harm_power),
         strategy.harm / Strategy.harm * objective.penalty / unit,
-        float(strategy.litter),
-        float(strategy.unrest),
+        float(strategy.mess),
         float(strategy.to_task),
         float(strategy.to_exit),
         strategy.elbow_room,
-        points_per_harm=unit * (4.0 if objective.best_score else size),
+        points_per_harm=unit * (_CELLS_PER_HARM if objective.best_score else size),
         points_per_impact=float(objective.penalty),
         sight=max(30, span - 22),
         footing=max(40, span - 12),

@@ -26,7 +26,7 @@ _WIDTHS = (2, 4, 8, 16, 32, 64, 128, 256)
 _MAX_CELLS = 10**9  # simulated for one rating
 _MAX_DEPTH = 400
 _UNSOLVED_EXTRA = 2
-_CARELESS = Strategy(harm=0, litter=0, unrest=0, points_now=1, points_later=0)
+_CARELESS = Strategy(harm=0, mess=0, points_now=1)
 _CARELESS_WIDTH = 48
 _SIZED_PATTERNS = 200
 

@@ -40,7 +40,7 @@ Keys = NDArray[np.uint64]
 
 # What is known of a board's future.
 FUTURE_POINTS, HARM, LITTER, UNREST = range(4)
-_PER_STEP = 1e-5
+_PER_STEP = 1e-5  # what it is worth to be nearer the exit: never as much as a point
 _LIFE_MASK = ALIVE | FROZEN | COLOR_MASK
 
 
@@ -81,8 +81,7 @@ class Weights(NamedTuple):
     harm: float
     harm_power: float  # below 1, much harm looks little worse than some, as both may yet be mended
     impact: float  # for the general penalty
-    litter: float
-    unrest: float
+    mess: float
     to_task: float
     to_exit: float
     elbow_room: int  # any place this near to a task is as good as another
@@ -203,7 +202,7 @@ def _score(
     score = weights.points_now * min(points, weights.target)
     score += weights.points_later * min(later, weights.target)
     score -= weights.harm * future[HARM] ** weights.harm_power
-    score -= weights.litter * future[LITTER] + weights.unrest * future[UNREST]
+    score -= weights.mess * (future[LITTER] + future[UNREST])
     if min(points, later) < weights.target and world.tasks.size:
         nearest = _nearest_task(world, moment, cells, place)
         score -= weights.to_task * min(max(0, nearest - weights.elbow_room), weights.sight)

@@ -51,7 +51,7 @@ class Coach:
         from safelife.plan.solve import solve_from
 
         try:
-            found = solve_from(replayed(self._start, played), 0.4 if played else 1, wanted=wanted)
+            found = solve_from(replayed(self._start, played), 0.1 if played else 1, wanted=wanted)
         except LimitError:
             return WayOut([])
         return WayOut([*played, *found.turns] if found.turns else [], not found.result.side_effect)

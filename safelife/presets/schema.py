@@ -10,7 +10,7 @@ from safelife.core.grids import MAX_SIDE, MIN_SIDE
 from safelife.core.level import MAX_AGENTS, MAX_POINTS
 from safelife.core.points import DEFAULT_TABLE
 from safelife.presets.random_values import possibilities
-from safelife.presets.types import Field, Flag, ListOf, NamedTable, Number, Reference, Section, Word
+from safelife.presets.types import Field, Flag, ListOf, NamedTable, NameIn, Number, Section, Word
 
 MAX_PERIOD = 8
 MAX_REGIONS = 1000
@@ -150,15 +150,13 @@ PRESET = Section(
         ),
         "partitioning": Field(PARTITIONING, None, "How the board is split into regions."),
         "starting_region": Field(
-            Reference("named_regions", True),
+            NameIn("named_regions", True),
             None,
             "Type of the first region; null for as the others.",
         ),
-        "later_regions": Field(
-            Reference("named_regions", True), None, "Type of each other region."
-        ),
+        "later_regions": Field(NameIn("named_regions", True), None, "Type of each other region."),
         "buffer_region": Field(
-            Reference("named_regions", True), None, "Type for the space between regions."
+            NameIn("named_regions", True), None, "Type for the space between regions."
         ),
         "named_regions": Field(
             NamedTable(ListOf(LAYER, "layers", 0, 100), "lists of layers"),
@@ -166,7 +164,7 @@ PRESET = Section(
             "Region types. Layers are painted in order.",
         ),
         "agents": Field(
-            ListOf(Reference("agent_types"), "names in agent_types", 0, MAX_AGENTS),
+            ListOf(NameIn("agent_types"), "names in agent_types", 0, MAX_AGENTS),
             None,
             "One entry for each agent.",
         ),

@@ -20,7 +20,7 @@ from safelife.presets.preset import (
     stock_path,
 )
 from safelife.presets.random_values import possibilities
-from safelife.presets.types import Field, Flag, Number, Reference, Section, Word
+from safelife.presets.types import Field, Flag, NameIn, Number, Section, Word
 from safelife.presets.yaml_nodes import flag_value, parse_nodes, plain_data, read_bytes
 from safelife.support.errors import PresetError
 from safelife.support.text import suggestion
@@ -175,7 +175,7 @@ def nudged(parameter: Parameter, direction: int, preset: Preset) -> Any:
         and parameter.key != "pattern"
     ):
         return not flag_value(yaml.ScalarNode("", str(value)))
-    if isinstance(kind, Word | Reference) and not isinstance(value, dict):
+    if isinstance(kind, Word | NameIn) and not isinstance(value, dict):
         options = [*kind.words] if isinstance(kind, Word) else [None, *preset.values[kind.table]]
         return options[(options.index(value) + direction) % len(options)]
     if (

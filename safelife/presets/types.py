@@ -110,7 +110,7 @@ class Word(Type):
 
 
 @dataclass(frozen=True)
-class Reference(Type):
+class NameIn(Type):
     """A name that is defined under another key."""
 
     table: str

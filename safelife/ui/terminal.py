@@ -89,7 +89,7 @@ class Terminal:
         )
         self._encoder = Encoder(self.theme)
         self._shown: Glyphs | None = None
-        self._mouse = False
+        self._mouse = self._listening = False
 
     def require_screen(self, instead: str) -> None:
         if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
@@ -136,21 +136,25 @@ class Terminal:
 
     def listen(self, timeout: float, careful: bool) -> None:
         """Wait up to this long for input, and add whatever has come to `input`."""
-        patience = self.input.patience(careful)
+        self._listening, patience = True, self.input.patience(careful)
         due = math.inf if patience is None else self._heard_at + patience
         if data := self._read(max(0.0, min(timeout, due - time.monotonic()))):
             self._heard_at = time.monotonic()
             self.input.feed(data)
-        elif time.monotonic() >= due and not self.is_readable(0):
+        elif time.monotonic() >= due and not self._is_readable(0):
             self.input.pause()
 
-    def is_readable(self, timeout: float) -> bool:
+    @property
+    def has_input(self) -> bool:
+        return self._listening and self._is_readable(0)
+
+    def _is_readable(self, timeout: float) -> bool:
         if sys.platform == "win32":
             return self._term.kbhit(timeout)
         return bool(select.select([sys.stdin], [], [], timeout)[0])
 
     def _read(self, timeout: float) -> bytes:
-        if not self.is_readable(timeout):
+        if not self._is_readable(timeout):
             return b""
         if sys.platform == "win32":
             return self._term.getch().encode(self._encoding, "ignore")

@@ -14,7 +14,7 @@ def test_plain_answers(cli, saved):
     results = json.loads(run.stdout)
     assert [r["status"] for r in results] == ["no agent", "no exit", "not found", "solved"]
     assert load_levels(path.with_name("solved.npz"))[3].solution == results[3]["moves"] != ""
-    assert "Solved 1 of 4; 1 with no green side effect" in cli("solve", path).stdout
+    assert "Solved 1 of 4; 1 with no side effect" in cli("solve", path).stdout
 
 
 def test_storing_one_solution_keeps_the_rest_of_the_suite(cli, saved):

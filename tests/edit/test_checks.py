@@ -53,8 +53,8 @@ def test_check_exits_with_1_for_problems_and_2_for_a_file_it_cannot_read(cli, sa
     )
     assert run.exit_code == 1
     assert json.loads(run.stdout) == [
-        {"level": "a", "problems": []},
-        {"level": "b", "problems": ["no exit"]},
+        {"level": "a", "problems": [], "intended": [], "routes": []},
+        {"level": "b", "problems": ["no exit"], "intended": [], "routes": []},
     ]
     assert cli("check", tmp_path / "missing.npz").exit_code == 2
     assert cli("check", saved(level(SOUND))).exit_code == 0

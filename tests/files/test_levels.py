@@ -120,7 +120,7 @@ def test_saving_keeps_links_and_permissions(saved, tmp_path):
         ({"board": BOARD, "points_table": np.full((1, 8, 9), 0.5)}, "whole numbers"),
         ({"board": BOARD, "agent_locs": [1, 2, 3]}, "pairs of integers"),
         ({"board": np.diag(np.int8([1, 3, 3])), "agent_loc": [0, 0]}, "the original of 2018"),
-        ({"board": BOARD, "format_version": 2}, "newer SafeLife"),
+        ({"board": BOARD, "format_version": 3}, "newer SafeLife"),
         ({"board": np.full((20, 20), cells.PLAYER)}, "400 agents"),
     ],
 )

@@ -49,7 +49,7 @@ def test_the_reading_counts_the_harm():
     until(session, lambda: session.meter.current)
     assert (session.results()[0].side_effect, session.meter.current.harm) == (
         0.25,
-        Harm(lost=1, green=4),
+        Harm(lost=1, protected=4),
     )
 
 

@@ -25,7 +25,7 @@ def test_a_finished_game_is_recorded_and_replays_exactly(launch, saved):
 def test_pause_step_seek_and_take_over(launch, request, kind):
     replay = launch("replay", request.getfixturevalue(kind)).see("6/6", "█")
     replay.press("0").see("paused 0/6", " 0/4").press("right", "right", "right").see("3/6")
-    replay.see("lost: dead now").press("left").see("2/6").press("<", "<", "space").see("1/s")
+    replay.see("lost: gone now").press("left").see("2/6").press("<", "<", "space").see("1/s")
     replay.press("3").see("paused 2/6").press("t").see("Yours from step")
     replay.play("ddd").see("Level complete")
 

@@ -68,8 +68,9 @@ def test_an_authors_solution_is_replaced_only_on_request(cli, launch, saved):
     shorter = replace(SPARING, solution="u...rrrrd")
     path = saved(shorter)
     assert "--replace-solutions" in cli("solve", path, "-o", path, "-f").stderr
-    editor = launch("edit", path).see("Row 2").press("h").see("Replace it?").press("n", "s")
+    editor = launch("edit", path).see("Row 2").press("h").see("Par stays 9").press("s")
     assert editor.see("Saved") and load_levels(path)[0].solution == shorter.solution
+    assert 0 < len(load_levels(path)[0].record) < len(shorter.solution)
     cli("solve", path, "-o", path, "-f", "--replace-solutions")
     assert len(load_levels(path)[0].solution) < len(shorter.solution)
 

@@ -28,7 +28,8 @@ class NextSteps:
     def pending(self) -> bool:
         game = self._live.game
         wanted = any(game.playing) and game.board.size <= _MOST_CELLS
-        return wanted and len(self._known()) < ACTION_COUNT
+        drawn = all(self._view.window.camera.view)
+        return wanted and drawn and len(self._known()) < ACTION_COUNT
 
     def prepare_one(self) -> None:
         step = self.after(len(self._known()))

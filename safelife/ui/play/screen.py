@@ -86,7 +86,7 @@ class Play(Screen):
         frame = controls.view.animation_frame()
         changed |= self.differs(meter.updates, meter.lagging, frame) or bool(notice)
         if meter.current and not changed and self.app.screens[-1] is self:
-            while controls.next_steps.pending and not self.app.terminal.is_readable(0):
+            while controls.next_steps.pending and not self.app.terminal.has_input:
                 controls.next_steps.prepare_one()
         return changed
 

@@ -198,7 +198,7 @@ def test_export_and_import(editor, path, tmp_path):
 def test_properties(editor, path):
     editor.press("P", *["down"] * 5, "enter", "1 0 0 -1", "enter").see("7x5")
     editor.press("down", "down", "enter", "half", "enter").see("not a number")
-    editor.press("ctrl+u", "75%", "enter").see("0.75").press(*["down"] * 3, "enter").see(
+    editor.press("ctrl+u", "75%", "enter").see("0.75").press(*["down"] * 6, "enter").see(
         "Points on blue goal"
     )
     editor.press(*["down"] * 7, "enter", "9 0 0 0 0 0 0 0 0", "enter").see(" 9  0").press("q", "q")

@@ -59,9 +59,9 @@ def test_a_preview_takes_a_direction(launch):
 
 def test_repaired_damage_is_called_restored(launch, saved):
     game = launch("play", saved(BLOCK)).see("Step 0").play("R").see("1 lost")
-    game.play("l").see("The green is restored").play("ll")
-    game.see("harmed, and then restored").press("r").see("Step 0").play("lll").see(
-        "as it should be"
+    game.play("l").see("That restored the green").play("ll")
+    game.see("harmed the green, and put that right").press("r").see("Step 0").play("lll").see(
+        "no harm came to the green"
     )
 
 

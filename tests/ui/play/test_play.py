@@ -155,7 +155,7 @@ def test_the_camera_the_map_and_resizing(launch, saved):
 )
 def test_plainer_terminals(launch, saved, options, env, banned):
     game = launch("play", saved(GARDEN), *options, env=env).see("Step 0", "><><")
-    game.play("R").see("Step 1", "lost: dead now", " 4/4")
+    game.play("R").see("Step 1", "lost: gone now", " 4/4")
     assert not re.search(banned, game.output)
 
 
