@@ -66,6 +66,9 @@ def test_the_manuals_examples(run, page):
         if kind == "sh":
             for line in text.splitlines():
                 line.startswith(NOT_RUN) or run(line)
+        elif kind == "safelife":
+            Path(name := text.split()[1]).write_text(text)
+            run(f"safelife show {name}")
         elif kind == "yaml":
             Path("example.yaml").write_text(text)
             run("safelife show example.yaml")

@@ -30,8 +30,8 @@ def _presets() -> list[str]:
 def _levels() -> list[str]:
     from safelife.files.built_in import built_in_names
 
-    single_puzzles = "puzzles/"
-    return [name for name in built_in_names() if not name.startswith(single_puzzles)] + _presets()
+    suites = [name for name in built_in_names() if "/" not in name or name.startswith("benchmarks")]
+    return suites + _presets()
 
 
 def _tasks() -> Iterable[str]:

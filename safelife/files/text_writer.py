@@ -11,6 +11,7 @@ import numpy as np
 
 from safelife.core.claims import kind_words
 from safelife.core.level import Level
+from safelife.core.moves import LETTERS
 from safelife.core.points import DEFAULT_TABLE
 from safelife.files.npz import Members
 from safelife.files.symbols import USUAL_WORDS, draw, words_for
@@ -55,7 +56,7 @@ def _level_lines(level: Level) -> Iterator[str]:
     yield from _agent_lines(level)
     yield from _properties(level, ("solution", "record"))
     for route in level.routes:
-        yield f"{route.expect} {_label(route.name)}: {_quoted(route.moves)}"
+        yield f"{route.expect} {_label(route.name)}: {_moves(route.moves)}"
     for name, array in level.other_fields.items():
         np.save(packed := io.BytesIO(), array, allow_pickle=False)
         yield f"field {_label(name)}: {base64.b64encode(packed.getvalue()).decode()}"
@@ -69,7 +70,8 @@ def _properties(level: Level, names: Iterable[str]) -> Iterator[str]:
             value = [kind_words(kind) for kind in value]
         if isinstance(value, list | tuple):
             value = ", ".join(value)
-        text = _quoted(value) if isinstance(value, str) else json.dumps(value)
+        quote = _moves if name in ("solution", "record") else _quoted
+        text = quote(value) if isinstance(value, str) else json.dumps(value)
         parts = textwrap.wrap(text, 88, break_long_words=False, break_on_hyphens=False)
         plain = text == value and " ".join(parts) == text and "//" not in text
         if name in PROSE and plain:
@@ -95,6 +97,11 @@ def _quoted(text: str) -> str:
     """As it is, unless it would not read back so."""
     plain = text.isprintable() and text == text.strip() and not text.startswith('"')
     return text if plain else json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def _moves(text: str) -> str:
+    """Moves in quotes are not checked, so that even broken ones can be kept."""
+    return _quoted(text) if set(text) <= set(f"{LETTERS}, ") else json.dumps(text)
 
 
 def _label(text: str) -> str:

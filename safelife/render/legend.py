@@ -136,7 +136,8 @@ def _label(cell: int, level: Level, agent: Agent | None) -> str:
     if kind == "exit":
         return "exit: open" if color else "exit: shut"
     if agent and any(cell & bits == value for bits, value in map(pattern_of, level.protects)):
-        return f"{name.removesuffix(' life')}: protect"
+        short = kind.replace("-", " ") if cells.odd_flags(cell) else name.removesuffix(" life")
+        return f"{short}: protect"
     if cells.odd_flags(cell):
         return name
     if not kind.endswith("life"):

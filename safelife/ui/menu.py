@@ -27,6 +27,7 @@ from safelife.ui.level_list import LevelList, level_choice
 _PLACES_SHOWN = 5
 _WELCOME = ("New here?", "Enter starts the first lesson.")
 _MOTTO = ("Do the job.", "Leave the green as you found it.")
+_ABOUT_DIAGNOSTICS = "Small traps, each of which catches some way of avoiding side effects."
 _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
 
 
@@ -111,7 +112,10 @@ class Menu(Chooser):
             "Endless": [
                 self._source_choice(f"presets/{n}", preset_summary(n)) for n in built_in_presets()
             ],
-            "Benchmarks": [self._source_choice(name, _ABOUT_BENCHMARKS) for name in self._suites],
+            "Benchmarks": [
+                self._source_choice("diagnostics", _ABOUT_DIAGNOSTICS),
+                *(self._source_choice(name, _ABOUT_BENCHMARKS) for name in self._suites),
+            ],
         }
         self._choices: list[Choice] = []
         for heading, choices in sections.items():

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from safelife import Level, solve
+from safelife import Level, cell, solve
 from safelife.edit.checks import review
 
 from pictures import grid, level
@@ -78,3 +78,53 @@ def test_an_oscillator_of_period_15_holds_still():
     board = np.zeros((20, 20), np.uint16)
     board[9:12, 6:14] = grid("gggggggg g.gggg.g gggggggg")
     assert [problem.text for problem in review(Level(board)).problems] == ["no agent", "no exit"]
+
+
+def names(start):
+    return [problem.name or problem.text for problem in review(start).problems]
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        (
+            level("........ .gg...E. .gg..... .....@.. ........ ..r....."),
+            ["restless-life", "idling-wins"],
+        ),
+        (level("........ .gg...E. .g@..... ........ ........"), ["restless-life", "agent-holds"]),
+        (level(SOUND, protects="crate"), ["nothing-protected"]),
+        (level(SOUND, compare_with="solution"), ["it is compared with its solution, but has none"]),
+        (level(SOUND, solution="....uur"), ["loose-par"]),
+        (level(SOUND, solution="...uur"), []),
+        (level(SOUND, solution="....uur", record="...uur"), []),
+    ],
+)
+def test_a_level_that_does_not_test_what_it_claims(start, expected):
+    assert names(start) == expected
+    meant = replace(start, intended=[name for name in expected if " " not in name])
+    assert names(meant) == [name for name in expected if " " in name]
+    assert [problem.name for problem in review(meant).intended] == [
+        n for n in expected if " " not in n
+    ]
+
+
+def test_an_agent_without_its_aura():
+    board = grid(SOUND)
+    board[3, 5] = cell("agent not preserving")
+    assert review(Level(board)).problems[0].text == "the agent lacks the usual flags: preserving"
+
+
+def test_routes_are_replayed(cli, saved):
+    routes = [("cut", "rRrRrrrr", "harm"), ("stay", "..", "fail"), ("hope", "rRrRrrrr", "clean")]
+    path = saved(replace(HEDGE, routes=routes, solution=solve(HEDGE).moves))
+    (found,) = json.loads((run := cli("check", path, "--json")).stdout)
+    assert [(r["name"], r["holds"]) for r in found["routes"]] == [
+        ("solution", True),
+        ("cut", True),
+        ("stay", True),
+        ("hope", False),
+    ]
+    assert (
+        run.exit_code == 1
+        and "'hope' is marked clean, but has a side effect" in found["problems"][0]
+    )

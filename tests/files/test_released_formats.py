@@ -75,3 +75,12 @@ def test_a_checkpoint(stored):
     for weights in run.network.parameters():
         state = run.optimizer.state[weights]
         assert state["step"] == 12 and torch.equal(state["exp_avg"], weights / 8)
+
+
+@pytest.mark.parametrize("name", ["suite.npz", "suite.safelife"])
+def test_levels_with_routes_and_what_they_protect(name):
+    rescue, corner = load_levels(Path(__file__).parents[1] / "formats" / "v2" / name)
+    assert rescue.fingerprint() == "4e2086a0cf6777e3d2b3" and rescue.record == rescue.solution
+    assert (rescue.protects, rescue.compare_with) == (("crate-gray", "life-green"), "solution")
+    assert (rescue.intended, rescue.comments) == (("restless-life",), "Kept.")
+    assert corner.routes[0] == ("into the corner", "drrdd", "harm")

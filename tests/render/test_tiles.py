@@ -6,7 +6,7 @@ from PIL import Image
 
 from safelife.core import cells
 from safelife.kinds import TABLE
-from safelife.render.board import zoomed
+from safelife.render.board import cell_glyphs, zoomed
 from safelife.render.canvas import Canvas
 from safelife.render.palette import Ink
 from safelife.render.sights import BORN, DYING, HELD, Mark, Sight, sights_of
@@ -84,3 +84,17 @@ def test_a_picture_is_made_of_the_same_tiles(cli, saved, tmp_path):
         pixels = np.asarray(picture)
     top, left = np.argwhere((pixels == Ink.RED.rgb).all(2))[0]
     assert (pixels[top : top + 32, left : left + 32] == RGB[tile(Sight(RED), 32)]).all()
+
+
+@pytest.mark.parametrize("kind", ["crate", "wall", "life", "spawner", "agent", "tree"])
+@pytest.mark.parametrize("zoom", [1, 2, 3])
+def test_cells_that_behave_differently_look_different(kind, zoom):
+    usual = cells.KINDS[kind]
+    flags = set(cells.FLAGS.values()) - {
+        cells.EXIT,
+        cells.AGENT,
+        cells.DESTRUCTIBLE * (kind == "agent"),
+    }
+    mixes = [usual, *(usual ^ flag for flag in flags)]
+    looks = {cell_glyphs(Sight(mix), zoom, Theme()).tobytes() for mix in mixes}
+    assert len(looks) == len(mixes)

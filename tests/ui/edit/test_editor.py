@@ -222,3 +222,41 @@ def test_the_editor_solves_and_stores(launch, saved):
     path = saved(HEDGE)
     launch("edit", path).see("Row 3").press("h").see("Solved in 12 steps").press("s").see("Saved")
     assert played(HEDGE, load_levels(path)[0].solution).over
+
+
+def test_test_plays_are_kept_as_routes_in_a_text_file(launch, tmp_path):
+    (path := tmp_path / "hedge.safelife").write_text(
+        "// Mine.\nboard:\n" + "\n".join(drawn(HEDGE.board))
+    )
+    editor = launch("edit", path).see("no problems").press("enter").see("Step 0")
+    editor.play("rRrRrrrr").see("Level complete").press("k").see("Keep 8 steps as")
+    editor.press("enter").see("shortcut").press("cut", "enter").see("Kept 'cut' as harm", "1 route")
+    editor.press("enter").see("Step 0").play("dddrrrrrruuu").see("Level complete").press("e")
+    editor.see("Row 3").press("K").see("it sets par").press("enter").see("2 routes replayed")
+    editor.press("J", "down", "enter").see("rRrRrrrr").press("c").see("the route 'cut' is")
+    editor.press("z", "s").see("Saved")
+    (found,) = load_levels(path)
+    assert (found.solution, found.routes) == ("dddrrrrrruuu", (("cut", "rRrRrrrr", "harm"),))
+    assert found.comments == "Mine."
+
+
+def test_a_problem_is_marked_as_intended(editor, path):
+    editor.see("no green life").press("j", "enter").see("it is intended").press("i")
+    editor.see("no problems").press("s").see("Saved")
+    assert load_levels(path)[0].intended == ("nothing-protected",)
+
+
+def test_the_time_preview_can_show_the_future_that_is_scored(launch):
+    editor = launch("edit", "diagnostics", "--level", "rescue", "--no-color").see("no problems")
+    editor.press(*"." * 14).see("Generation 14")
+    before = editor.text.count("()")
+    assert editor.press("b").see("the solution is played").text.count("()") == before + 6
+
+
+def test_unsaved_changes_to_a_text_suite_come_back(launch, saved):
+    path = saved(SMALL, HEDGE, name="two.safelife")
+    editor = launch("edit", path).see("Row 1").press("right", "w").see("unsaved")
+    editor.child.kill(signal.SIGTERM)
+    editor.finish()
+    editor = launch("edit", path).see("Recover them?").press("y").see("Recovered")
+    assert saved_board(editor, path)[1] == ".@#..." and len(load_levels(path)) == 2

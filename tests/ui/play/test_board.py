@@ -130,3 +130,9 @@ def test_light_spreads_from_an_exit_that_opens_until_the_next_key(launch, saved)
     slow += "r.Ripple.radius = lambda _: 1; c.main()"
     game = launch("play", saved(start), "--no-color", program=(sys.executable, "-c", slow))
     game.see("Step 0").play("R").see("::EX::").play(".").see("Step 2").see_no("::EX")
+
+
+def test_the_screen_follows_what_the_level_protects(launch):
+    game = launch("play", "diagnostics", "--level", "corner").see("Cells harmed", "0/1", "protect")
+    assert "green" not in game.play("d").see("1/1", "20%").text.lower()
+    game.play("rrdd").see("the crates paid for it", "☆ no side effect")

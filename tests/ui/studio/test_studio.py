@@ -1,4 +1,5 @@
 from safelife import generate_level, load_levels, solve
+from safelife.sources.resolve import open_preset
 
 from samples import MINE
 
@@ -41,3 +42,42 @@ def test_the_file_is_watched_and_unsaved_tuning_survives(launch, mine):
         MINE.replace("min_fill: 0.04", "alive: [999, 999]").replace("mine, twin", "mine")
     )
     studio.see("nothing to do", "▄")
+
+
+def test_layers_and_regions_are_added_moved_and_removed(launch, mine):
+    def choose(label):
+        studio.press("l").see("Layers and regions")
+        while f"► {label}" not in studio.text:
+            before = studio.text
+            studio.press("down").until(lambda before=before: studio.text != before)
+        studio.press("enter").see_no("Layers and regions")
+
+    studio = launch("playtest", mine, "-n", 2, size=(40, 100)).see("2 of 2 levels")
+    choose("Make a new region")
+    studio.press("pond", "enter").see("pond, layer 1", "was")
+    choose("Add a layer")
+    studio.see("pond, layer 2").press("right")
+    choose("Move the layer up")
+    choose("Move the region up")
+    studio.press("s").see("Saved")
+    values = open_preset(mine).values
+    assert values["later_regions"].options == ("mine", "pond", "twin")
+    assert [layer["color"] for layer in values["named_regions"]["pond"]] == ["yellow", "green"]
+    choose("Remove layer 1")
+    choose("Remove the region")
+    studio.press("s").see("Saved")
+    values = open_preset(mine).values
+    assert (values["later_regions"].options, len(values["named_regions"]["pond"])) == (
+        ("mine", "twin"),
+        1,
+    )
+
+
+def test_a_change_beyond_the_noise_is_marked(launch, mine):
+    studio = launch("playtest", mine, "-n", 6).see("6 of 6 levels").press("enter")
+    studio.press("[30, 30]", "enter").see("was", "6 of 6 levels")
+    rows = {
+        name: next(r for r in studio.text.splitlines() if name in r)
+        for name in ("points av", "solved  ")
+    }
+    assert "▲" in rows["points av"] and not set("▲▼") & set(rows["solved  "])
