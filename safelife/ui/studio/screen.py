@@ -165,7 +165,9 @@ class Studio(Screen):
             rows = (i for i, p in enumerate(self._work.parameters) if p.route[: len(path)] == path)
             self.view.row = next(rows, 0)
 
-        open_structure(self.app, self._work, self._parameter.route, show)
+        paths = [p.route for p in (self._parameter, *self._work.parameters)]
+        at = next((path for path in paths if path[0] == "named_regions"), paths[0])
+        open_structure(self.app, self._work, at, show)
 
     def _type(self) -> None:
         parameter = self._parameter
