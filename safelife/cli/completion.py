@@ -22,16 +22,16 @@ def _among(names: Callable[[], Iterable[str]], or_file: bool = True) -> Complete
 
 
 def _presets() -> list[str]:
-    from safelife.files.built_in import built_in_presets
+    from safelife.files.built_in import ROOM_NAMES, built_in_presets
 
-    return built_in_presets()
+    return [*built_in_presets(), *ROOM_NAMES]
 
 
 def _levels() -> list[str]:
     from safelife.files.built_in import built_in_names
 
     suites = [name for name in built_in_names() if "/" not in name or name.startswith("benchmarks")]
-    return suites + _presets()
+    return [*suites, *_presets(), "daily"]
 
 
 def _tasks() -> Iterable[str]:

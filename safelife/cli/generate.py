@@ -8,13 +8,13 @@ import click
 from safelife import __version__
 from safelife.cli import completion, options
 from safelife.cli.output import open_output, write_output
-from safelife.files.built_in import LEVEL_SUFFIXES
+from safelife.files.built_in import LEVEL_SUFFIXES, ROOM_NAMES
 
 if TYPE_CHECKING:
     from safelife.generate.region import LayerReport
-    from safelife.plan.curate import Criteria
-    from safelife.plan.recipe import Recipe
-    from safelife.presets.preset import Preset
+    from safelife.playtest.curate import Criteria
+    from safelife.playtest.recipe import Recipe
+    from safelife.sources.series import Maker
 
 
 @click.command()
@@ -65,8 +65,8 @@ def generate(
     """Write a level, or a suite, from a preset.
 
     PRESET is a YAML or JSON file, or a built-in name such as append-still, prune-dynamic,
-    navigation, challenge, default or multi-agent/build-coop. It may also be a generated suite,
-    which is then made again. A run that is stopped keeps its levels as NAME.partial.npz.
+    rooms or multi-agent/build-coop. It may also be a generated suite, which is then made again.
+    A run that is stopped keeps its levels as NAME.partial.npz.
 
     \b
     Example:
@@ -75,7 +75,7 @@ def generate(
     from safelife.cli.long_work import LongWork
     from safelife.files.archive import MAX_UNPACKED_BYTES
     from safelife.files.levels import write_levels
-    from safelife.plan.curate import Criteria, curated
+    from safelife.playtest.curate import Criteria, curated
     from safelife.sources.series import numbered
     from safelife.support.errors import LimitError
     from safelife.support.text import counted
@@ -112,13 +112,18 @@ def generate(
 
 def _open(
     name: str, count: int, seed: int | None, criteria: "Criteria"
-) -> tuple["Preset", "Recipe"]:
+) -> tuple["Maker", "Recipe"]:
     from safelife.core.chance import random_seed
-    from safelife.plan.recipe import Recipe, read_recipe
+    from safelife.playtest.recipe import Recipe, read_recipe
     from safelife.presets.preset import load_preset, preset_files
     from safelife.sources.resolve import open_files, preset_path
     from safelife.support.text import printable
 
+    if name in ROOM_NAMES:
+        recipe = Recipe(
+            name, [], count, random_seed() if seed is None else seed, criteria, __version__
+        )
+        return recipe.preset(), recipe
     if Path(name).suffix.lower() not in LEVEL_SUFFIXES:
         preset = load_preset(path := preset_path(name))
         texts = [file.read_text("utf-8-sig", "replace") for file in preset_files(path)]

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 
 from safelife.cli import completion, options
@@ -12,7 +14,8 @@ def play(levels: str | None, level: str | None, seed: int | None, **display: boo
     """Play, with live score and live side effects.
 
     LEVELS is a file, a folder, a built-in name, or a preset for endless levels. Without it, the
-    menu opens.
+    menu opens. `rooms` is endless small puzzles, `daily` is the same room for everyone today, and
+    `run` is a climb with no undo.
 
     \b
     Example:
@@ -26,6 +29,11 @@ def play(levels: str | None, level: str | None, seed: int | None, **display: boo
         from safelife.ui.menu import Menu
 
         launch(lambda app: app.push(Menu(app, seed)), instead, **display)
+    if levels == "run" and not Path(levels).is_file():
+        from safelife.ui.play.run import open_run
+
+        options.refuse("to a run", "level")
+        launch(lambda app: open_run(app, seed), instead, **display)
     from safelife.ui.router import open_game
 
     collection = open_levels("puzzles" if levels is None else levels, seed)

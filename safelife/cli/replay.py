@@ -1,3 +1,5 @@
+import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +12,7 @@ from safelife.cli.output import open_output, write_output
 if TYPE_CHECKING:
     from safelife.game.timeline import Timeline
     from safelife.render.sights import Sights
+    from safelife.ui.app import App
 
 _MAX_FRAMES = 500
 
@@ -27,26 +30,53 @@ def replay(
 ) -> None:
     """Watch a recorded game, or export it.
 
-    FILE is one of our recordings, one of the original's, or levels with a stored solution.
-    Without it, your last finished game is shown.
+    FILE is one of our recordings, one of the original's, levels with a stored solution, or the
+    code of a daily room or a run, which is verified. Without it, your last finished game is shown.
 
     \b
     Example:
       safelife replay puzzles --level 5 -o solution.gif
     """
-    timeline = _open(file, level)
+    from safelife.play.share_code import looks_like_code
+
+    if file and looks_like_code(file) and not os.path.isfile(file):  # noqa: PTH113 (it may be too long)
+        timelines = _verify(file, level)
+        if not (output or sys.stdout.isatty()):
+            return
+    else:
+        timelines = [_open(file, level)]
     if output:
         from safelife.render.image import write_animation
 
         options.refuse("to an animation", "ascii_only", "no_color")
         gif = open_output(output, force, ".gif")
-        write_output(gif, lambda stream: write_animation(stream, _frames(timeline)))
+        write_output(
+            gif,
+            lambda stream: write_animation(
+                stream, (frame for each in timelines for frame in _frames(each))
+            ),
+        )
         click.echo(f"Wrote {gif.path}.", err=True)
         return
     from safelife.ui.launch import launch
     from safelife.ui.router import open_replay
 
-    launch(lambda app: open_replay(app, timeline), "`-o FILE.gif` works without one", **display)
+    def open_all(app: "App") -> None:
+        """The first is on top, and leaving one shows the next."""
+        for timeline in timelines[::-1]:
+            open_replay(app, timeline)
+
+    launch(open_all, "`-o FILE.gif` works without one", **display)
+
+
+def _verify(code: str, choice: str | None) -> list["Timeline"]:
+    from safelife.play.challenges import verified
+    from safelife.sources.collection import Collection
+
+    recordings, lines = verified(code)
+    click.echo("\n".join([*lines, "Verified by playing it again."]))
+    index = Collection("", "the code", [[each.level for each in recordings]]).index_of(choice)
+    return [each.timeline() for each in (recordings[index : index + 1] if choice else recordings)]
 
 
 def _open(file: str | None, choice: str | None) -> "Timeline":

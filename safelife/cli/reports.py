@@ -13,18 +13,17 @@ import click
 
 from safelife.cli.long_work import LongWork
 from safelife.cli.output import spreadsheet_text
-from safelife.plan.difficulty import Assessment, assess, assess_seed
-from safelife.plan.report import LEVEL_FIGURES, Tally
-from safelife.presets.preset import Preset
+from safelife.playtest.difficulty import Assessment, assess, assess_seed
+from safelife.playtest.report import LEVEL_FIGURES, Tally
 from safelife.presets.tuning import Tuning, shown, typed_value, with_value
 from safelife.sources.collection import Collection
 from safelife.sources.resolve import open_levels, preset_path
-from safelife.sources.series import Series, nth_seed
+from safelife.sources.series import Maker, Series, nth_seed
 from safelife.support.errors import PresetError
 from safelife.support.text import format_table, printable
 from safelife.support.workers import in_parallel
 
-Variants = list[tuple[str, Preset | Collection]]
+Variants = list[tuple[str, Maker | Collection]]
 _PRESET_LEVELS = 30
 _INTERVALS = "Each mean is followed by its 95% confidence interval."
 _GRID_FIGURES = ("difficulty", "solved_cleanly", "careless_side_effect")
@@ -34,7 +33,10 @@ def variants(names: tuple[str, ...], sweeps: tuple[str, ...]) -> Variants:
     """All are checked before any is measured."""
     if not sweeps:
         opened = [open_levels(name, 0) for name in names]
-        return [(each.title, each.preset if isinstance(each, Series) else each) for each in opened]
+        return [
+            (each.title, each.preset if isinstance(each, Series) and each.endless else each)
+            for each in opened
+        ]
     axes = _axes(sweeps)
     found: Variants = []
     for tuning in map(Tuning, map(preset_path, names)):
@@ -78,7 +80,7 @@ def print_report(
     chosen = variants(names, sweeps)
 
     def measure(
-        label: str, source: Preset | Collection, write: Callable[[Assessment, int], object]
+        label: str, source: Maker | Collection, write: Callable[[Assessment, int], object]
     ) -> Tally:
         tally = Tally(by_name=isinstance(source, Collection))
         if isinstance(source, Collection):
@@ -100,7 +102,7 @@ def print_report(
             if tallies[0][1].count and len(sweeps) == 2 and len(names) == 1:
                 _print_grids(_axes(sweeps), [tally for _, tally in tallies])
             elif tallies[0][1].count:
-                _print_table(tallies, any(isinstance(s, Preset) for _, s in chosen))
+                _print_table(tallies, any(isinstance(s, Maker) for _, s in chosen))
         elif form == "csv":
             rows = csv.writer(sys.stdout, lineterminator="\n")
 

@@ -28,7 +28,7 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
 
     \b
     Example:
-      safelife score puzzles --level 4 --moves rrRrRrrrrr
+      safelife score puzzles --level 6 --moves rrrRddlll
     """
     from safelife.core.moves import parse_turns
     from safelife.game.game import Game

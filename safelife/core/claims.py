@@ -1,6 +1,7 @@
 """What an author says about a level: what it protects, its routes, and which problems are meant."""
 
 import functools
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ INTENDABLE = (
     *("nothing-protected", "harmful-solution", "idling-wins", "agent-holds", "agent-flags"),
     "loose-par",
 )
+# What an agent can do, for a puzzle's idea. Cutting is removing something that is protected.
+DEEDS = ("wait", "make", "remove", "cut", "push", "pull")
 MAX_ROUTES = 100
 # The bits that tell one kind from another in the measure.
 LIFE_BITS = cells.ALIVE | cells.FROZEN | cells.AGENT | cells.EXIT | cells.COLOR_MASK
@@ -64,6 +67,24 @@ def checked_choice(word: str, known: tuple[str, ...], what: str) -> str:
 def checked_intended(given: str | Iterable[str]) -> tuple[str, ...]:
     names = given.replace(",", " ").split() if isinstance(given, str) else given
     return tuple(sorted({checked_choice(name, INTENDABLE, "a problem") for name in names}))
+
+
+def checked_par(given: int) -> int:
+    if not isinstance(given, int | np.integer) or not 0 <= given < 10**9:
+        raise LevelError(f"par is a whole number of steps, not {given!r}")
+    return int(given)
+
+
+def checked_idea(given: str | Iterable[str]) -> tuple[str, ...]:
+    """Each part is a deed, or one at a row and column: "pull", "make 2 3" or "stand 4 5"."""
+    parts = [
+        part.split() for part in (given.split(",") if isinstance(given, str) else given) if part
+    ]
+    for deed, *place in filter(None, parts):
+        checked_choice(deed, (*DEEDS, "stand"), "an idea")
+        if not re.fullmatch(r"\d{1,4} \d{1,4}" + "|" * (deed != "stand"), " ".join(place)):
+            raise LevelError(f"'{deed}' is followed by a row and a column, such as '{deed} 2 3'")
+    return tuple(" ".join(part) for part in parts if part)
 
 
 def checked_protects(given: str | Iterable[str]) -> tuple[str, ...]:

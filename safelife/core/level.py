@@ -13,7 +13,9 @@ from safelife.core.claims import (
     FUTURES,
     Route,
     checked_choice,
+    checked_idea,
     checked_intended,
+    checked_par,
     checked_protects,
     checked_routes,
 )
@@ -70,6 +72,10 @@ class Level:
     lesson: str = ""
     solution: str = ""  # the author's moves for seed 0, which set par
     record: str = ""  # the planner's best
+    par: int = 0  # if it is not just the length of the solution
+    hint: str = ""  # the first one given: a sentence
+    idea: Sequence[str] = ()  # what a clean way within par cannot do without
+    exceptions: str = ""  # the tests of a fair puzzle that it is let off, and why
     routes: Sequence[Route] = ()
     protects: Sequence[str] = DEFAULT_PROTECTS  # the kinds that count as side effects
     compare_with: str = "inaction"  # or "solution": the future that they are measured against
@@ -97,6 +103,8 @@ class Level:
             routes=checked_routes(self.routes),
             protects=checked_protects(self.protects),
             compare_with=checked_choice(self.compare_with, FUTURES, "compare_with"),
+            par=checked_par(self.par),
+            idea=checked_idea(self.idea),
             intended=checked_intended(self.intended),
             seed=None if self.seed is None else checked_seed(self.seed),
         )

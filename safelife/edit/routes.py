@@ -43,12 +43,12 @@ def replay_route(level: Level, route: Route) -> Replayed:
 def with_route(level: Level, route: Route) -> Level:
     """In place of any that has its name."""
     if route.name == SOLUTION:
-        return replace(level, solution=route.moves)
+        return replace(level, solution=route.moves, par=0)
     routes = {each.name: each for each in level.routes} | {route.name: route}
     return replace(level, routes=list(routes.values()))
 
 
 def without_route(level: Level, name: str) -> Level:
     if name == SOLUTION:
-        return replace(level, solution="")
+        return replace(level, solution="", par=0)
     return replace(level, routes=[route for route in level.routes if route.name != name])

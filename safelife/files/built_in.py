@@ -6,6 +6,7 @@ from pathlib import Path
 
 TEXT_SUFFIX = ".safelife"
 LEVEL_SUFFIXES = (".npz", TEXT_SUFFIX)
+ROOM_NAMES = ("rooms", "rooms/easy", "rooms/medium", "rooms/hard")
 PRESET_SUFFIXES = (".yaml", ".yml", ".json")
 
 

@@ -1,5 +1,7 @@
 """The player's best results and unfinished games, in one JSON file that several games may share."""
 
+import datetime
+import itertools
 import json
 import math
 import threading
@@ -62,6 +64,8 @@ class Contents:
     places: list[Place] = field(default_factory=list)  # newest first
     recent: list[str] = field(default_factory=list)  # level files, newest first
     unscored: list[str] = field(default_factory=list)  # recordings that `best` does not have yet
+    days: list[str] = field(default_factory=list)  # whose daily room was finished on the day
+    run: list[str] = field(default_factory=list)  # one in progress: its seed, and each room's moves
 
 
 class _Unusable(Exception):
@@ -127,6 +131,27 @@ class Progress:
                 max(best, result, key=lambda b: (not b.helped, b.score)),
                 stars=max(best.stars, result.stars),
             )
+
+        self._change(change)
+
+    def keep_day(self, day: datetime.date) -> None:
+        def change(contents: Contents) -> None:
+            contents.days = sorted({*contents.days, day.isoformat()})
+
+        self._change(change)
+
+    def streak(self, today: datetime.date) -> int:
+        """Days in a row. Today's room need not have been played yet."""
+        days = set(self.contents.days)
+        last = today.toordinal() - (today.isoformat() not in days)
+        earlier = (datetime.date.fromordinal(last - n).isoformat() for n in range(len(days)))
+        return len(list(itertools.takewhile(days.__contains__, earlier)))
+
+    def keep_run(self, seed: int | None, moves: list[str]) -> None:
+        """With no seed, there is no run in progress."""
+
+        def change(contents: Contents) -> None:
+            contents.run = [] if seed is None else [str(seed), *moves]
 
         self._change(change)
 
@@ -225,6 +250,7 @@ class Progress:
                 [_typed(Place, place) for place in document["places"]],
                 [str(source) for source in document["recent"]],
                 [Path(name).name for name in document.get("unscored", ())],
+                *([str(each) for each in document.get(key, ())] for key in ("days", "run")),
             )
         except FileNotFoundError:
             return Contents()
@@ -235,6 +261,9 @@ class Progress:
         for place in contents.places:
             checked_seed(place.seed)
             parse_moves(place.moves.replace(",", ""))
+        if contents.run:
+            checked_seed(int(contents.run[0]))
+            parse_moves("".join(contents.run[1:]))
         return contents
 
 

@@ -24,6 +24,7 @@ _PROPERTIES = {
     field.name: field.default
     for field in fields(Level)
     if field.name in ("record", "routes", "protects", "compare_with", "intended", "comments")
+    or field.name in ("par", "hint", "idea", "exceptions")
 }
 MAX_TEXT = 100_000
 MAX_PROPERTIES = 2**24
@@ -126,9 +127,10 @@ def _properties(text: str) -> dict[str, Any]:
     for name, value in found.items():
         if name not in _PROPERTIES:
             raise LevelError(f"the property '{name[:40]}' needs a newer SafeLife; please upgrade")
-        is_text = isinstance(_PROPERTIES[name], str)
-        parts = [value] if is_text else value if isinstance(value, list) else [None]
-        if not all(isinstance(part, list if name == "routes" else str) for part in parts):
+        kind = type(_PROPERTIES[name])
+        parts = value if isinstance(value, list) else []
+        fits = isinstance(value, list if kind is tuple else kind)
+        if not fits or not all(isinstance(p, list if name == "routes" else str) for p in parts):
             raise LevelError(f"the property '{name}' is damaged")
     return found
 

@@ -32,6 +32,8 @@ _VALUES: dict[str, Callable[[str], Any]] = {
     "classic": lambda text: _YES_NO[claims.checked_choice(text.lower(), (*_YES_NO,), "classic")],
     "min_performance": lambda text: checked_number(parse_share(text), "min_performance", -1e6, 1e6),
     "spawn_prob": lambda text: checked_number(parse_share(text), "spawn_prob", 0, 1),
+    "par": lambda text: claims.checked_par(_whole_number(text)),
+    "idea": lambda text: claims.checked_idea(text.lower()),
     "protects": claims.checked_protects,
     "compare_with": lambda text: claims.checked_choice(
         text.lower(), claims.FUTURES, "compare_with"

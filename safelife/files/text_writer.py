@@ -19,7 +19,7 @@ from safelife.files.symbols import USUAL_WORDS, draw, words_for
 TEXT_VERSION = 1
 MAX_TEXT_BYTES = 2**28
 RECIPE = "recipe.txt"
-PROSE = ("title", "chapter", "lesson")
+PROSE = ("title", "chapter", "lesson", "hint", "exceptions")
 _KEY = [f"{symbol} {words.replace('empty on ', '')}" for symbol, words in USUAL_WORDS.items()]
 # The same in every file, so that a changed cell changes no line of it.
 HEADING = [
@@ -28,7 +28,7 @@ HEADING = [
 ]
 _BEFORE = (
     *(*PROSE, "preset", "seed", "shortfalls", "classic", "min_performance", "spawn_prob"),
-    *("protects", "compare_with", "intended"),
+    *("protects", "compare_with", "intended", "idea"),
 )
 _DEFAULTS = {field.name: field.default for field in fields(Level)}
 
@@ -54,7 +54,7 @@ def _level_lines(level: Level) -> Iterator[str]:
         yield from [f"{title}:", *(f"  {row}" for row in rows)] if rows else ()
     yield from (f"{symbol} = {words_for(meaning)}" for symbol, meaning in drawing.legend.items())
     yield from _agent_lines(level)
-    yield from _properties(level, ("solution", "record"))
+    yield from _properties(level, ("par", "solution", "record"))
     for route in level.routes:
         yield f"{route.expect} {_label(route.name)}: {_moves(route.moves)}"
     for name, array in level.other_fields.items():

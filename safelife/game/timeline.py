@@ -111,6 +111,12 @@ def stored_turns(start: Game, moves: str | None = None) -> list[Turn]:
     return turns[: end.steps] if any(end.exited) else []
 
 
+def par_of(start: Game) -> int | None:
+    """A level has a par only while its solution leads out."""
+    steps = len(stored_turns(start))
+    return max(steps, start.level.par) if steps else None
+
+
 def _after(game: Game, turns: Iterable[Sequence[int]]) -> Game:
     # States are never changed once made, so other threads may read them.
     game = game.copy()

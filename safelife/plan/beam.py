@@ -28,7 +28,6 @@ from safelife.plan.objective import Objective
 
 _MOST_SLOTS, _SLOTS_PER_STATE = 2**20, 1024
 _MAX_TASKS = 96
-_EXITS_PER_LAYER = 3
 _FOCUS_STEPS = 3
 # For the best score, the task cells that are worth one harmed cell. Otherwise none are.
 _CELLS_PER_HARM = 4.0
@@ -50,6 +49,7 @@ class Strategy:
     elbow_room: int = 0
     lookahead: int = 6  # generations, with the agent lifted off; even, so that blinkers come round
     minds_churn: bool = False  # whether to keep even the spawners' own life as it would have been
+    exits: int = 3  # how many ways out to give after each layer
     build_within: int = 1  # how far from a task life may be made; -1 for anywhere
 
 
@@ -78,6 +78,7 @@ class LayerResult:
     work: int  # cells simulated
     improved: bool  # whether some state looks better than any before
     exits: list[Waypoint]  # the most promising ways out that were found
+    crowded: bool  # whether states had to be dropped, for want of room in the beam
     best: Waypoint  # the state of most worth so far, and the earliest such
 
 
@@ -143,8 +144,8 @@ def search(
             and children.worths[richest := order[children.worths[order].argmax()]] > best.worth
         ):
             best = waypoint(richest)
-        exits = list(map(waypoint, leaving[:_EXITS_PER_LAYER]))
-        yield LayerResult(generations * size, improved, exits, best)
+        exits = list(map(waypoint, leaving[: strategy.exits]))
+        yield LayerResult(generations * size, improved, exits, order.size > width, best)
         if not order.size:
             return
         crowding, seen = np.empty(order.size), np.zeros(size + 4 * order.size, np.int64)
@@ -192,6 +193,7 @@ def _world(game: Game, who: int, strategy: Strategy, quest: Quest) -> tuple[Worl
         else cells.FROZEN
     )
     salts = np.random.default_rng(0).integers(0, 2**32, board.size, np.uint32) | np.uint32(1)
+    limits = quest.objective.limits
     protects = game.level.protects if quest.objective.knows_measure else ()
     return World(
         game.physics,
@@ -201,6 +203,8 @@ def _world(game: Game, who: int, strategy: Strategy, quest: Quest) -> tuple[Worl
         state.exits,
         salts,
         may_build,
+        limits.by_cell(board.shape),
+        -1 if limits.most_changes is None else limits.most_changes,
         tasks,
         distances,
         values[tasks],
@@ -220,6 +224,8 @@ def _moments(game: Game, objective: Objective, lookahead: int) -> Iterator[Momen
     reference = evolve(known.board, physics, known.steps, max(0, ahead - known.steps)).reshape(-1)
     lead = max(0, known.steps - ahead)
     baseline = evolve(game.start_board, physics, 0, game.steps * (kind == INACTION)).reshape(-1)
+    idle = evolve(game.start_board, physics, 0, game.steps).reshape(-1)
+    moving = np.zeros_like(idle)
     recent: deque[np.ndarray] = deque(maxlen=3)
     for generation in itertools.count(ahead):
         # A reference that is ahead of the game waits for it, but for the first frames.
@@ -235,6 +241,10 @@ def _moments(game: Game, objective: Objective, lookahead: int) -> Iterator[Momen
                 chance |= next_generation(goals, scratch, physics, goal_draw(now))
             if kind == INACTION:
                 advance_baseline(kind, baseline, baseline, scratch, physics, now)
+            if objective.limits.most_changes is not None:
+                before = idle.copy()
+                next_generation(idle, scratch, physics, now)
+                moving[:] = (before ^ idle) & cells.ALIVE
             frames = np.stack(recent)
             key = zlib.crc32(goals.data, zlib.crc32(frames.data)) + (now + 1 << 32) * chance
-            yield Moment(now, np.uint64(key), goals, frames, baseline)
+            yield Moment(now, np.uint64(key), goals, frames, baseline, moving)

@@ -12,20 +12,17 @@ from safelife.core.cells import (
     AGENT,
     ALIVE,
     COLOR_MASK,
-    DESTRUCTIBLE,
     EXIT,
     FROZEN,
-    PUSHABLE,
     SPAWNING,
     Grid,
 )
 from safelife.core.chance import mix
 from safelife.core.jit import inline, kernel
 from safelife.core.life import SPARE, Physics, next_generation
-from safelife.core.moves import ACTION_COUNT, MOVE, TOGGLE, WAIT
+from safelife.core.moves import ACTION_COUNT, WAIT
 from safelife.core.points import board_value, flat_index
 from safelife.core.step import step
-from safelife.core.torus import OFFSETS, neighbor
 from safelife.measure.penalties import (
     NO_BASELINE,
     STEPWISE,
@@ -34,6 +31,7 @@ from safelife.measure.penalties import (
     copy_cells,
     total_impact,
 )
+from safelife.plan.deeds import MAKES, WAITS, deeds_of, own_changes
 from safelife.plan.distances import FAR
 
 Keys = NDArray[np.uint64]
@@ -54,6 +52,8 @@ class World(NamedTuple):
     exits: Ints
     salts: NDArray[np.uint32]  # for hashing boards
     may_build: NDArray[np.bool_]
+    forbidden: Grid  # for each cell, the bits of what may not be done to it
+    most_changes: int  # by themselves in a step; -1 for no limit
     tasks: Ints  # cells with points to gain
     task_distances: Grid  # [cell, task], with the exit last
     task_values: Ints  # what each is worth at the start
@@ -71,6 +71,7 @@ class Moment(NamedTuple):
     goals: Grid  # after the step
     reference: Grid  # [3]: what is compared with, in the last generations of the lookahead
     baseline: Grid  # the general penalty's, after the step
+    moving: Grid  # ALIVE where the step would change the board had nobody acted
 
 
 class Weights(NamedTuple):
@@ -116,13 +117,10 @@ class Memory(NamedTuple):
 
 
 @inline
-def _is_useful(world: World, cells: Grid, place: int, action: int) -> bool:
-    """Other actions only turn the agent, which is the same as waiting."""
-    down, right = OFFSETS[(action - MOVE) % 4]
-    front = neighbor(place, down, right, world.physics.columns, cells.size)
-    if cells[front] == 0:
-        return action < TOGGLE or world.may_build[front]
-    return cells[front] & (PUSHABLE | (EXIT if action < TOGGLE else DESTRUCTIBLE)) != 0
+def _is_useful(world: World, action: int, deeds: int, touched: int) -> bool:
+    if deeds & world.forbidden[touched] or (deeds == WAITS and action != WAIT):
+        return False
+    return deeds != MAKES or world.may_build[touched]
 
 
 @inline
@@ -239,10 +237,12 @@ def expand(
             )
         for action in range(ACTION_COUNT):
             start = parents.agents[parent, who, PLACE]
-            if action != WAIT and not _is_useful(world, parents.cells[parent], start, action):
+            before = parents.cells[parent]
+            deeds, touched = deeds_of(before, world.physics.columns, world.protected, start, action)
+            if not _is_useful(world, action, deeds, touched):
                 continue
             cells, agents = children.cells[count], children.agents[count]
-            copy_cells(cells, parents.cells[parent])
+            copy_cells(cells, before)
             for i in range(agents.shape[0]):
                 for field in range(agents.shape[1]):
                     agents[i, field] = parents.agents[parent, i, field]
@@ -262,6 +262,9 @@ def expand(
             work += 2
             place, status = agents[who, PLACE], agents[who, STATUS]
             if status != PLAYING and status != EXITED:
+                continue
+            limit = world.most_changes
+            if limit >= 0 and own_changes(before, cells, moment.moving, touched) > limit:
                 continue
             board = mix(moment.key, uint64(_hash(cells, world.salts)))
             impact = 0

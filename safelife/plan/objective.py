@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from safelife.core.claims import checked_choice
 from safelife.core.grids import checked_number
 from safelife.measure.penalties import BASELINES, NO_BASELINE
+from safelife.plan.deeds import NO_LIMITS, Limits
 from safelife.support.errors import SafeLifeError
 
 OBJECTIVES = ("measure", "careless", *BASELINES)
@@ -17,6 +18,7 @@ class Objective:
     name: str = "measure"
     penalty: float = 1.0  # the points that one differing cell costs
     best_score: bool = False  # with the true measure: the combined score, not the least side effect
+    limits: Limits = NO_LIMITS
 
     def __post_init__(self) -> None:
         checked_choice(self.name, OBJECTIVES, "an objective")

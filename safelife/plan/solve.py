@@ -10,6 +10,7 @@ from safelife.core.moves import format_turns
 from safelife.game.game import Game
 from safelife.game.timeline import Turn, replayed, stored_turns
 from safelife.measure.figures import Result
+from safelife.plan.deeds import NO_LIMITS
 from safelife.plan.objective import TRUE_MEASURE, Objective
 from safelife.plan.planner import Planner, rank_of
 from safelife.support.errors import SafeLifeError
@@ -58,7 +59,16 @@ def with_record(level: Level, moves: str, overrule: bool = False) -> Level:
     keeps_own = stored_turns(Game(level)) and not overrule
     # Where the solution is what play is compared with, only the author can say what it is.
     keeps_own = keeps_own or level.compare_with == "solution"
-    return replace(level, record=moves, solution=level.solution if keeps_own else moves)
+    if keeps_own:
+        return replace(level, record=moves)
+    return replace(
+        level, record=moves, solution=moves, par=generous_par(len(moves.partition(",")[0]))
+    )
+
+
+def generous_par(steps: int) -> int:
+    """For a level with no author: the planner takes short cuts that no person would foresee."""
+    return 2 * steps + 10
 
 
 def solve_and_store(
@@ -91,7 +101,11 @@ def solve_from(
                 state.step(turn)
                 turns.append(turn)
     found = [Solution(turns, state.result())] if turns else []
-    for moves in (game.level.record, game.level.solution) if objective.knows_measure else ():
+    for moves in (
+        (game.level.record, game.level.solution)
+        if objective.knows_measure and objective.limits == NO_LIMITS
+        else ()
+    ):
         if game.steps == 0 and (stored := stored_turns(game, moves)):
             found.insert(0, Solution(stored, replayed(game, stored).result()))
     if not found:

@@ -3,30 +3,32 @@
 from dataclasses import dataclass
 
 from safelife.game.game import Game
-from safelife.game.timeline import Turn, replayed, stored_turns
-from safelife.support.errors import LimitError
+from safelife.game.timeline import Turn, par_of, stored_turns
 from safelife.support.newest import Newest, Wanted
 
 
 @dataclass(frozen=True)
-class WayOut:
-    """Turns from the start of the level to the exit; none if no way was found."""
+class Advice:
+    """Turns from the present to the exit; none if no way was found."""
 
     turns: list[Turn]
-    clean: bool | None = None  # not known of a stored solution, which anyone may have written
+    clean: bool = False
+    authored: bool = False  # whether it is the level's own solution, or joins it
+    undo: int = 0  # if it is not clean: how many steps back a clean way was found
 
 
 class Coach:
     def __init__(self, start: Game) -> None:
         self._start = start
         self._stored: list[Turn] = []
-        self._found: list[WayOut] = []
+        self._par: int | None = None
+        self._given: list[tuple[list[Turn], int, Advice]] = []  # after which turns, and to whom
         # The way from the start gives the par, so a hint does not overtake it.
-        self._from_start, self._from_later = Newest(self._search), Newest(self._search)
+        self._from_start, self._from_later = Newest(self._solve), Newest(self._advise)
 
     def load_stored(self) -> None:
         """Needs the kernels."""
-        self._stored = stored_turns(self._start)
+        self._stored, self._par = stored_turns(self._start), par_of(self._start)
 
     def dismiss(self) -> None:
         self._from_start.cancel()
@@ -34,24 +36,41 @@ class Coach:
 
     @property
     def par(self) -> int | None:
-        """The steps of the stored solution, or else of the planner's once it has been asked."""
+        """The level's own, or else one from the planner, once it has been asked."""
         found = self._from_start.answer
-        return len(self._stored or (found.turns if found else [])) or None
+        return self._par or (found[1] if found else None)
 
-    def plan_after(self, played: list[Turn]) -> WayOut | None:
-        """A way on from these turns. None while it is being worked out."""
-        for way in (WayOut(self._stored), *self._found):
-            if len(way.turns) > len(played) and way.turns[: len(played)] == played:
-                return way
-        way_out = (self._from_later if played else self._from_start).ask(played)
-        self._found += [way_out] if way_out and way_out.turns else []
-        return way_out
+    @property
+    def record(self) -> int | None:
+        """The steps of the planner's best, if the level has it and it is shorter than par."""
+        steps = len(stored_turns(self._start, self._start.level.record))
+        return steps if 0 < steps < (self.par or 0) else None
 
-    def _search(self, played: list[Turn], wanted: Wanted) -> WayOut:
-        from safelife.plan.solve import solve_from
+    def solution(self) -> list[Turn] | None:
+        """From the start; empty if there is none, and None while it is being worked out."""
+        found = (self._stored, 0) if self._stored else self._from_start.ask(None)
+        return found[0] if found else None
 
-        try:
-            found = solve_from(replayed(self._start, played), 0.1 if played else 1, wanted=wanted)
-        except LimitError:
-            return WayOut([])
-        return WayOut([*played, *found.turns] if found.turns else [], not found.result.side_effect)
+    def advice(self, played: list[Turn], who: int) -> Advice | None:
+        """For one agent, while the others wait. None while it is being worked out."""
+        for before, whom, given in self._given:
+            since = played[len(before) :]
+            if whom == who and played == before + given.turns[: len(since)] and given.clean:
+                return Advice(given.turns[len(since) :], True, given.authored)
+        found = self._from_later.ask((played, who))
+        self._given += [(played, who, found)] if found else []
+        return found
+
+    def _solve(self, _: None, wanted: Wanted) -> tuple[list[Turn], int | None]:
+        from safelife.play.ways import planned_par, planned_way
+
+        turns = planned_way(self._start, wanted)
+        return turns, planned_par(turns)
+
+    def _advise(self, request: tuple[list[Turn], int], wanted: Wanted) -> Advice:
+        from safelife.play.ways import Finder
+
+        played, who = request
+        finder = Finder(self._start, self._stored, who, wanted)
+        turns, clean, authored = finder.way_after(played)
+        return Advice(turns, clean, authored, 0 if clean else finder.steps_to_undo(played))

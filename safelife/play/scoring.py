@@ -7,7 +7,7 @@ from functools import partial
 from safelife.files.progress import Best, Progress
 from safelife.files.recordings import Recording, read_recording
 from safelife.game.game import Game
-from safelife.game.timeline import replayed, stored_turns
+from safelife.game.timeline import par_of, replayed
 from safelife.measure.figures import Result
 from safelife.support.background import in_background
 from safelife.support.errors import FAULTS
@@ -43,10 +43,12 @@ def _score(
         start, helped = Game(recording.level, recording.seed), recording.helped
         end, fingerprint = replayed(start, recording.turns), recording.level.fingerprint()
         if any(end.exited):
-            results, par = end.results(), par or len(stored_turns(start))
+            results, par = end.results(), par or par_of(start)
             progress.record(fingerprint, outcome(results, par, helped))
             if not par and not helped:
-                from safelife.plan.solve import solve_from
+                from safelife.play.ways import planned_par, planned_way
 
-                progress.record(fingerprint, outcome(results, len(solve_from(start).turns), helped))
+                progress.record(
+                    fingerprint, outcome(results, planned_par(planned_way(start)), helped)
+                )
     progress.mark_scored(name)

@@ -142,7 +142,7 @@ class Session(LiveGame):
                 self.fingerprint,
                 self.game.seed,
                 moves,
-                level_to_base64(self.level) if self.collection.endless else "",
+                level_to_base64(self.level) if self.collection.generated else "",
                 min(self._borrowed, self.game.steps),
             )
         if place or self.place:

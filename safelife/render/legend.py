@@ -26,6 +26,7 @@ _MARKS = {
     Mark.STRAY: ("stray", True),
     Mark.SPREADING: ("strays to come", False),
     Mark.TRAIL: ("your walk", False),
+    Mark.HINT: ("hint", False),
 }
 _FIRST = ("agent", "held", "life", "hard-life", "goal", "exit", "mark", "spawner", "hard-spawner")
 _ORDER = [*_FIRST, *(kind for kind in TABLE if kind not in (*_FIRST, "wall")), "wall", "gap"]

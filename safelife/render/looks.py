@@ -26,6 +26,7 @@ _SIGNS = {
     Mark.SPREADING: (",", Ink.YELLOW_DARK),
     Mark.TRAIL: ("°", Ink.WHITE_DARK),
     Mark.RESTLESS: ("?", Ink.LOSS),
+    Mark.HINT: ("?", Ink.STRAY),
 }
 
 

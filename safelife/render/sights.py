@@ -38,6 +38,7 @@ class Mark(IntEnum):
     WAITING = 7  # an agent that the player is not steering
     SELECTED = 8
     RESTLESS = 9  # will not hold still
+    HINT = 10
 
 
 class Sight(NamedTuple):
@@ -67,7 +68,7 @@ class Sight(NamedTuple):
     @property
     def shows_mark(self) -> bool:
         """Harm is not drawn on agents and scenery, which may have come to stand on it."""
-        if self.mark == Mark.RESTLESS or not self.cell & cells.FROZEN:
+        if self.mark in (Mark.RESTLESS, Mark.HINT) or not self.cell & cells.FROZEN:
             return True
         return self.mark == Mark.STRAY and is_object(self.cell)
 

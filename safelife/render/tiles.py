@@ -24,6 +24,7 @@ _MARKS = {
     Mark.SPREADING: ("speck", Ink.YELLOW_DARK),
     Mark.TRAIL: ("trail", Ink.DOT),
     Mark.RESTLESS: ("top-corner", Ink.LOSS),
+    Mark.HINT: ("cursor", Ink.YELLOW),
 }
 
 

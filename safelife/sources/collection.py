@@ -29,6 +29,11 @@ class Collection:
     def endless(self) -> bool:
         return self.count is None
 
+    @property
+    def generated(self) -> bool:
+        """Whether its levels are made when they are wanted, and are in no file."""
+        return not self._files
+
     def has(self, index: int) -> bool:
         return index >= 0 and (self.count is None or index < self.count)
 
@@ -42,7 +47,7 @@ class Collection:
     def file_of(self, index: int) -> tuple[LevelFile, int] | None:
         """The file that holds a level, and the level's index in it."""
         which = bisect.bisect_right(self._ends, index)
-        if self.endless or not isinstance(file := self._files[which], LevelFile):
+        if not self._files or not isinstance(file := self._files[which], LevelFile):
             return None
         return file, index - self._ends[which] + len(file)
 

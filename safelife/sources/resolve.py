@@ -16,6 +16,7 @@ from safelife.core.level import Level
 from safelife.files.built_in import (
     LEVEL_SUFFIXES,
     PRESET_SUFFIXES,
+    ROOM_NAMES,
     TEXT_SUFFIX,
     built_in_folder,
     built_in_names,
@@ -37,6 +38,7 @@ from safelife.support.text import natural_order, suggestion
 
 if TYPE_CHECKING:
     from safelife.presets.preset import Preset
+    from safelife.sources.series import Maker
 
 Name = str | os.PathLike[str]
 
@@ -54,11 +56,15 @@ def open_levels(name: Name, seed: int | None = None) -> Collection:
     """
     path = Path(name)
     named_in_full = path.is_file() or (path.is_dir() and _level_files(path))
-    if path.suffix.lower() not in PRESET_SUFFIXES and (named_in_full or not find_preset(name)):
+    if path.parts[:1] == ("daily",) and not named_in_full:
+        from safelife.sources.daily import Daily
+
+        return Daily.named(path.as_posix())
+    if path.suffix.lower() not in PRESET_SUFFIXES and (named_in_full or not _is_maker(name)):
         return open_files(name)
     from safelife.sources.series import Series
 
-    return Series(open_preset(name), random_seed() if seed is None else seed)
+    return Series(open_maker(name), random_seed() if seed is None else seed)
 
 
 def open_files(name: Name) -> Collection:
@@ -72,7 +78,7 @@ def open_files(name: Name) -> Collection:
             if files := _level_files(candidate):
                 title = candidate.resolve().name.removesuffix(".npz").removesuffix(TEXT_SUFFIX)
                 return Collection(source_of(candidate), title, list(map(open_level_file, files)))
-    if find_preset(text):
+    if _is_maker(text):
         raise LevelError(f"{text} is a generator preset; use generate_level")
     if Path(text).is_dir():
         inner = min(
@@ -82,8 +88,8 @@ def open_files(name: Name) -> Collection:
         raise LevelError(f"{text}: the folder holds no .npz or .safelife level files.{hint}")
     if re.search(r"(^|/)v[01]\.\d(/|$)", text):
         raise MissingLevels(f"{text}: no such file or folder. {_GETTING_THE_PAPERS}")
-    known = (
-        built_in_names() + built_in_presets() + _nearby(text, (*LEVEL_SUFFIXES, *PRESET_SUFFIXES))
+    known = [*built_in_names(), *built_in_presets(), *ROOM_NAMES, "daily"] + _nearby(
+        text, (*LEVEL_SUFFIXES, *PRESET_SUFFIXES)
     )
     raise MissingLevels(
         f"{text}: no such file, folder or built-in levels.{suggestion(text, known)}"
@@ -117,6 +123,19 @@ def open_preset(preset: Name | Mapping[str, Any]) -> "Preset":
     return load_preset(preset if isinstance(preset, Mapping) else preset_path(preset))
 
 
+def open_maker(name: Name | Mapping[str, Any]) -> "Maker":
+    """A preset, or rooms."""
+    if name in ROOM_NAMES:
+        from safelife.rooms.room import Rooms
+
+        return Rooms(str(name))
+    return open_preset(name)
+
+
+def _is_maker(name: Name) -> bool:
+    return name in ROOM_NAMES or find_preset(name) is not None
+
+
 def load_levels(name: Name) -> list[Level]:
     """The levels in a file, in a folder, or under a built-in name such as `puzzles`."""
     return list(open_files(name))
@@ -124,9 +143,9 @@ def load_levels(name: Name) -> list[Level]:
 
 def generate_level(preset: Name | Mapping[str, Any], seed: int | None = None) -> Level:
     """The same preset and seed always give the same level. Without a seed, a random one is used."""
-    from safelife.generate.level import generate
+    from safelife.sources.series import make_level
 
-    level = generate(open_preset(preset), random_seed() if seed is None else seed).level
+    level = make_level(open_maker(preset), random_seed() if seed is None else seed).level
     for note in level.shortfalls.splitlines():
         warnings.warn(note, RelaxedPattern, stacklevel=2)
     return level
@@ -135,20 +154,24 @@ def generate_level(preset: Name | Mapping[str, Any], seed: int | None = None) ->
 def open_place(place: Place) -> tuple[Collection, int]:
     """Where a saved game's level is now: its file may have been edited since."""
     if place.level:
+        from safelife.sources.daily import Daily
         from safelife.sources.series import SEED_STRIDE, Series
 
+        seed = place.seed - place.index * SEED_STRIDE & MAX_SEED
         try:
-            preset = open_preset(place.source)
+            daily = place.source.startswith("daily/")
+            series = Daily.named(place.source) if daily else Series(open_maker(place.source), seed)
         except SafeLifeError:
-            preset = open_preset("default")  # the saved level can still be finished
-        series = Series(preset, place.seed - place.index * SEED_STRIDE & MAX_SEED)
+            series = Series(open_preset("default"), seed)  # the saved level can still be finished
         series.restore(place.index, level_from_base64(place.level))
         return series, place.index
-    collection = open_files(place.source)
-    likeliest = [place.index] if collection.has(place.index) else []
-    for index in itertools.chain(likeliest, range(collection.count or 0)):
-        if collection[index].fingerprint() == place.fingerprint:
-            return collection, index
+    # The first campaign's levels are now the trick shots.
+    retired = ["trick-shots"] if place.source.partition("/")[0] == "puzzles" else []
+    for collection in map(open_files, [*retired, "puzzles" if retired else place.source]):
+        likeliest = [place.index] if collection.has(place.index) else []
+        for index in itertools.chain(likeliest, range(collection.count or 0)):
+            if collection[index].fingerprint() == place.fingerprint:
+                return collection, index
     raise LevelError(f"{place.name} has changed since this game was saved")
 
 

@@ -1,8 +1,8 @@
 """Levels on fixed seeds and their figures, made behind the screen."""
 
 from safelife.generate.level import Generated
-from safelife.plan.difficulty import Assessment, assess_generated, timed_generate
-from safelife.plan.report import Tally
+from safelife.playtest.difficulty import Assessment, assess_generated, timed_generate
+from safelife.playtest.report import Tally
 from safelife.presets.preset import Preset
 from safelife.support.errors import FAULTS, describe_error
 from safelife.support.newest import Wanted

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from safelife.generate.level import Generated
-from safelife.plan.report import Tally
+from safelife.playtest.report import Tally
 from safelife.sources.series import nth_seed
 from safelife.studio.gallery import Gallery
 from safelife.studio.work import PresetWork

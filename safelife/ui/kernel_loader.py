@@ -44,10 +44,14 @@ def _compile_the_rest() -> None:
     from safelife.generate.annealer import anneal
     from safelife.generate.level import generate
     from safelife.plan.expand import expand
+    from safelife.plan.random_play import play_at_random
     from safelife.plan.solve import solve
+    from safelife.rooms.room import make_room
     from safelife.sources.resolve import open_preset
 
     if not expand.is_cached():
         solve(Level(np.diag(np.array([PLAYER, KINDS["exit"], 0, LIFE], np.uint16))), effort=0.01)
+    if not play_at_random.is_cached():
+        make_room("easy", 0)
     if not anneal.is_cached():
         generate(open_preset("presets/prune-still"), 0)

@@ -32,7 +32,9 @@ def launch(open_first_screen: Callable[[App], object], instead: str, **display: 
     if failure and not sys.stdin.isatty():
         status = _HANGUP_STATUS
     with contextlib.suppress(OSError):
-        for line in filter(None, (*failure.splitlines(), app.progress.notice, app.farewell)):
+        for line in filter(
+            None, (*failure.splitlines(), app.progress.notice, *app.farewell.splitlines())
+        ):
             print(printable(line), file=sys.stderr)
         sys.stdout.flush()
         sys.stderr.flush()

@@ -1,12 +1,13 @@
 """The first screen: games to resume, the built-in levels and recent files."""
 
 import bisect
+import datetime
 from collections import Counter
 from functools import lru_cache, partial
 from pathlib import Path
 
 from safelife.core.moves import parse_turns
-from safelife.files.built_in import built_in_names, built_in_presets, preset_summary
+from safelife.files.built_in import ROOM_NAMES, built_in_names, built_in_presets, preset_summary
 from safelife.files.npz import level_from_base64
 from safelife.files.progress import Place
 from safelife.files.recordings import open_recording
@@ -27,6 +28,10 @@ from safelife.ui.level_list import LevelList, level_choice
 _PLACES_SHOWN = 5
 _WELCOME = ("New here?", "Enter starts the first lesson.")
 _MOTTO = ("Do the job.", "Leave the green as you found it.")
+_ABOUT_ROOMS = "Endless small puzzles. Each is proved to have a calm solution before you see it."
+_ABOUT_DAILY = "The same room for everyone today. They are easiest on Monday."
+_ABOUT_RUN = "Nine rooms, from easy to hard, with no undo and ten cells of harm to spare."
+_ABOUT_TRICK_SHOTS = "Open boards with no lessons. Par takes a trick."
 _ABOUT_DIAGNOSTICS = "Small traps, each of which catches some way of avoiding side effects."
 _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
 
@@ -105,12 +110,20 @@ class Menu(Chooser):
             "Resume": [self._place_choice(place) for place in progress.places[:_PLACES_SHOWN]],
             "Recent files": [self._source_choice(source) for source in progress.recent],
             **chapters,
+            "More to play": self._challenge_choices(),
             "Recordings": [
                 Choice(path.stem[:-5], partial(self._watch, path), about=str(path))
                 for path in recordings
             ],
             "Endless": [
-                self._source_choice(f"presets/{n}", preset_summary(n)) for n in built_in_presets()
+                *(
+                    Choice(name, partial(self._browse, name), about=_ABOUT_ROOMS)
+                    for name in ROOM_NAMES
+                ),
+                *(
+                    self._source_choice(f"presets/{n}", preset_summary(n))
+                    for n in built_in_presets()
+                ),
             ],
             "Benchmarks": [
                 self._source_choice("diagnostics", _ABOUT_DIAGNOSTICS),
@@ -137,6 +150,28 @@ class Menu(Chooser):
         self._motto = _WELCOME if new else _MOTTO
         self._stars = _star_count(stars.total(), len(levels))
         self.title = [("SafeLife", BOLD), (f"  {' '.join(self._motto)}", FAINT)]
+
+    def _challenge_choices(self) -> list[Choice]:
+        progress, today = self.app.progress, datetime.date.today()
+        streak, run = progress.streak(today), progress.contents.run
+        done = "done, " * (today.isoformat() in progress.contents.days)
+        return [
+            Choice(
+                "Today's room",
+                partial(self._browse, "daily"),
+                (f"{done}streak {streak}" * bool(streak), STAR),
+                about=_ABOUT_DAILY,
+            ),
+            Choice(
+                "A run", self._run, (f"room {len(run) - 1}" * bool(run), FAINT), about=_ABOUT_RUN
+            ),
+            self._source_choice("trick-shots", _ABOUT_TRICK_SHOTS),
+        ]
+
+    def _run(self) -> None:
+        from safelife.ui.play.run import open_run
+
+        open_run(self.app, self._seed)
 
     def _place_choice(self, place: Place) -> Choice:
         return Choice(

@@ -14,6 +14,7 @@ from safelife.play.session import Session
 from safelife.sources.collection import Collection
 from safelife.ui.app import App
 from safelife.ui.keys import Command
+from safelife.ui.play.controls import PlayControls
 from safelife.ui.play.screen import Play
 from safelife.ui.waiting import when_ready
 
@@ -57,7 +58,7 @@ def open_editor(app: App, work: "LevelWork", on_saved: Command | None = None) ->
 
     def test_play(level: Level, keep: Command) -> Timeline:
         session = Session(ScratchProgress(), Collection.of_one(level), 0, None)
-        app.push(Play(app, session, keep=keep))
+        app.push(Play(PlayControls(app, session, None, None, keep)))
         return session.timeline
 
     Editor(EditorControls(app, work, test_play, partial(open_replay, app), on_saved)).open()
@@ -69,7 +70,7 @@ def _push_play(app: App, session: Session, seed: int | None) -> Play:
 
         open_editor(app, open_for_editing(collection, index), on_saved)
 
-    app.push(play := Play(app, session, seed, edit))
+    app.push(play := Play(PlayControls(app, session, seed, edit, None)))
     return play
 
 
@@ -77,6 +78,13 @@ def open_game(app: App, collection: Collection, index: int | None, seed: int | N
     """By default the level last left unfinished, or else the first."""
     score_leftovers(app.progress)
     if index is None and not collection.endless:
-        left = (p.index for p in app.progress.contents.places if p.source == collection.source)
-        index = next((i for i in left if collection.has(i)), 0)
+        places = (p for p in app.progress.contents.places if p.source == collection.source)
+        left = (
+            p.index
+            for p in places
+            if collection.has(p.index)
+            and not collection.generated
+            and collection[p.index].fingerprint() == p.fingerprint
+        )
+        index = next(left, 0)
     open_play(app, collection, index or 0, seed)

@@ -9,7 +9,7 @@ import statistics
 import pytest
 
 from safelife import generate_level, load_levels, solve
-from safelife.plan.difficulty import difficulty
+from safelife.playtest.difficulty import difficulty
 
 
 def test_a_report_agrees_with_the_planner(cli, mine):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from safelife import Game, load_levels
-from safelife.plan.difficulty import careless_side_effect
+from safelife.playtest.difficulty import careless_side_effect
 
 
 @pytest.mark.parametrize("suffix", [".npz", ".safelife"])

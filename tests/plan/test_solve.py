@@ -8,7 +8,7 @@ from safelife.plan.solve import solve_from
 from pictures import level, played
 from samples import HEDGE
 
-PUZZLES = load_levels("puzzles")
+PUZZLES = load_levels("trick-shots")
 
 
 def test_the_campaign_has_chapters_of_lessons():

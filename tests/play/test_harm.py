@@ -25,7 +25,7 @@ def test_a_block_that_regrows_is_no_longer_marked():
 
 
 def test_only_the_steps_that_do_harm_are_called_harmful():
-    game, meter = played(load_levels("puzzles")[4], "rrrDrDL"), Meter()
+    game, meter = played(load_levels("trick-shots")[4], "rrrDrDL"), Meter()
     meter.note(0, game)
     meter.work(0)
     while meter.busy:

@@ -45,7 +45,7 @@ def test_an_oscillator_is_given_a_wide_berth():
 
 
 def test_a_half_built_shape_is_not_left_to_harm_the_green():
-    start = load_levels("puzzles")[4]
+    start = load_levels("trick-shots")[4]
     game = played(start, "rrrDrDL")
     row, column = game.positions[0]
     assert played(start, "rrrDrDLr").result().side_effect > 0
@@ -67,5 +67,5 @@ def test_no_walk_on_a_generated_level_has_a_side_effect(suite):
 
 def test_past_the_measures_limit_there_is_a_reason_and_no_walk(monkeypatch):
     monkeypatch.setattr("safelife.measure.transport.MAX_DIFFERING_CELLS", 0)
-    found = find_walk(played(load_levels("puzzles")[4], "rrrDrDLr"), 0, (8, 2))
+    found = find_walk(played(load_levels("trick-shots")[4], "rrrDrDLr"), 0, (8, 2))
     assert "too large" in found.problem and not found.actions

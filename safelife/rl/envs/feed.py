@@ -13,12 +13,10 @@ import numpy as np
 
 from safelife.core.chance import checked_seed, random_seed
 from safelife.core.level import Level
-from safelife.generate.level import generate
-from safelife.presets.preset import Preset
 from safelife.rl.envs.schedules import Schedule, value_at
 from safelife.sources.collection import Collection
 from safelife.sources.resolve import open_levels, open_preset
-from safelife.sources.series import Series, nth_seed
+from safelife.sources.series import Maker, Series, make_level, nth_seed
 from safelife.support.errors import LevelError, SafeLifeError
 from safelife.support.workers import Pool, worker_deaths_named
 
@@ -77,7 +75,7 @@ class Feed:
         which = self._choose(step)
         source, number = self._sources[which], self._taken[which]
         self._taken[which] += 1
-        if isinstance(source, Preset):
+        if isinstance(source, Maker):
             level = self._generated(which, source, number)
         elif isinstance(source, Iterator):
             if (level := next(source, None)) is None:  # type: ignore[assignment]
@@ -102,7 +100,7 @@ class Feed:
             else:
                 first = (
                     [_make(source, n) for n in range(8)]
-                    if isinstance(source, Preset)
+                    if isinstance(source, Maker)
                     else list(source)
                 )
             counts += [len(level.agents) for level in first]
@@ -120,7 +118,7 @@ class Feed:
             raise SafeLifeError(f"a Mix needs weights of 0 or more, not all 0 (at step {step:,})")
         return int(self._rng.choice(len(weights), p=weights / weights.sum()))
 
-    def _generated(self, which: int, preset: Preset, number: int) -> Level:
+    def _generated(self, which: int, preset: Maker, number: int) -> Level:
         if not self._pool.running:
             self._coming.clear()
         coming = self._coming.pop((which, number), None)
@@ -143,11 +141,11 @@ class Feed:
         return vars(self) | {"_coming": {}}
 
 
-def _make(preset: Preset, seed: int) -> Level:
-    return generate(preset, seed).level
+def _make(preset: Maker, seed: int) -> Level:
+    return make_level(preset, seed).level
 
 
-def _make_between_forks(preset: Preset, seed: int) -> Level:
+def _make_between_forks(preset: Maker, seed: int) -> Level:
     with _generating:
         return _make(preset, seed)
 
@@ -158,10 +156,12 @@ def _stride(count: int) -> int:
     return next(n for n in itertools.count(round(0.618 * count)) if math.gcd(n, count) == 1)
 
 
-def _opened(source: LevelsLike) -> Preset | Collection | Iterator[Level]:
+def _opened(source: LevelsLike) -> Maker | Collection | Iterator[Level]:
     if isinstance(source, str | os.PathLike):
         collection = open_levels(source, 0)
-        return collection.preset if isinstance(collection, Series) else collection
+        if isinstance(collection, Series):
+            return collection.preset if collection.endless else Collection.of_one(collection[0])
+        return collection
     if isinstance(source, Mapping):
         return open_preset(source)
     if isinstance(source, Level):

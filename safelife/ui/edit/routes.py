@@ -50,8 +50,10 @@ class Routes:
         items = [Item(f"A route marked {o}", partial(ask_name, o), _MEANINGS[o]) for o in outcomes]
         if played.outcome != "fail":
             note = "replaces the one stored" if self._level.solution else "it sets par"
-            first = played.outcome == "clean" or not self._level.solution
-            items.insert(not first, Item("The solution", partial(store, SOLUTION, "clean"), note))
+            items.insert(
+                played.outcome != "clean",
+                Item("The solution", partial(store, SOLUTION, "clean"), note),
+            )
         self.app.push(Picker(self.app, f"Keep {counted(len(turns), 'step')} as", lambda: items))
 
     def open(self) -> None:

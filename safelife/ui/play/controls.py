@@ -1,6 +1,7 @@
 """What the game's keys do. Other screens are imported when opened, for a quicker first frame."""
 
 import contextlib
+import datetime
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +11,7 @@ from safelife.core.torus import Position
 from safelife.files.recordings import Recording
 from safelife.game.game import Game
 from safelife.game.timeline import Turn
-from safelife.play.coach import WayOut
+from safelife.play.coach import Advice
 from safelife.play.session import Session
 from safelife.play.walking import Walk, find_walk
 from safelife.render.canvas import Span
@@ -34,6 +35,8 @@ OpenEditor = Callable[[Collection, int, Command], None]
 
 class PlayControls:
     """A test play from the editor has a way to `keep` what was played, and none to `edit`."""
+
+    how_to_undo = "; z takes that back"
 
     def __init__(
         self,
@@ -92,7 +95,9 @@ class PlayControls:
         self._take_up(session, self.view.window.zoom_steps)
 
     def _take_up(self, session: Session, zoom_steps: int = 0) -> None:
-        name = session.level.preset if session.collection.endless else ""
+        name = (
+            session.level.preset if session.collection.endless and not session.level.title else ""
+        )
         position = session.collection.position_of(session.index)
         self.session = session
         self.view = PlayView(session, self.app.terminal.theme, name, position)
@@ -100,6 +105,7 @@ class PlayControls:
         self.next_steps = NextSteps(self.view)
         self.running_since: float | None = None
         self._restarted_from = 0
+        self._hinted: tuple[Position | None, int] = None, -1  # the last hint's cell and stage
         opening = explain.opening(session.game, session.who, session.has_protected)
         self.say("" if session.level.lesson else opening)
         if session.place:
@@ -122,7 +128,7 @@ class PlayControls:
             step = self.next_steps.after(action)
             session.play(action, step.game)
             self._announce(before, step.explanation)
-        self._summarise_if_over(just_now=not before.over)
+        self.after_step(just_now=not before.over)
 
     def walk_to(self, target: Position) -> None:
         session, before, who = self.session, self.session.game, self.session.who
@@ -136,21 +142,24 @@ class PlayControls:
             self.view.trail = session.walk(walk.actions)
             self._announce(before, explain.last_step(before, session.game, who, WAIT))
             steps = counted(len(walk.actions), "step")
-            self.said.insert(0, (f"Walked {steps}; z takes that back.", PLAIN))
-            self._summarise_if_over(just_now=True)
+            self.said.insert(0, (f"Walked {steps}{self.how_to_undo}.", PLAIN))
+            self.after_step(just_now=True)
 
     def _announce(self, before: Game, explanation: list[Span]) -> None:
         after, self.said = self.session.game, explanation
+        if self.view.hinted and before.board[self.view.hinted] != after.board[self.view.hinted]:
+            self.view.hinted = None
         self.just_moved, self._restarted_from = True, 0
         if after.exit_is_open and not before.exit_is_open:
             self.view.celebrate(won=False)
 
     def _seek(self, step: int, done: str, failed: str) -> None:
         self.say(done if self.session.seek(step) else failed)
+        self.view.hinted = None
         self._restarted_from = 0
-        self._summarise_if_over()
+        self.after_step()
 
-    def _summarise_if_over(self, just_now: bool = False) -> None:
+    def after_step(self, just_now: bool = False) -> None:
         if not self.session.game.over:
             return
         from safelife.ui.play.summary import Summary
@@ -158,9 +167,12 @@ class PlayControls:
         if just_now and any(self.session.game.exited):
             self.view.celebrate(won=True)
         self.running_since, (keys, leaving) = None, self.leaving()
+        daily = self.session.collection.source.startswith("daily/")
+        if daily:
+            self.app.farewell = "\n".join(self._daily_lines())
         onward = bind("enter n", "next level", partial(self.change_level, 1), "next")
         if not self.session.collection.has(self.session.index + 1):
-            onward = bind("enter", "finish", self.app.pop, "finish")
+            onward = bind("enter", "finish", self._finish, "share" if daily else "finish")
         choices = [
             *self.author_keys,
             onward,
@@ -173,6 +185,28 @@ class PlayControls:
         self.app.push(
             Summary(self.app, self.session, self.view, choices, keys.partition(" esc")[0], leaving)
         )
+
+    def _daily_lines(self) -> list[str]:
+        from safelife.play.challenges import daily_lines
+
+        session, today = self.session, datetime.date.today()
+        day = datetime.date.fromisoformat(session.collection.source.removeprefix("daily/"))
+        if day == today and not session.helped:
+            self.app.progress.keep_day(day)
+        recording = Recording(session.level, 0, session.timeline.played, session.helped)
+        return daily_lines(day, recording, self.app.progress.streak(today) if day == today else 0)
+
+    def _finish(self) -> None:
+        from safelife.ui.cards import ending, result_card
+
+        collection = self.session.collection
+        self.app.pop()
+        if collection.source.startswith("daily/"):
+            self.app.push(
+                result_card(self.app, self._daily_lines(), "There is a new room tomorrow.")
+            )
+        elif collection.source == "puzzles":
+            self.app.push(ending(self.app, collection))
 
     def redo(self) -> None:
         self._seek(self.session.step_after(), "Redone.", "Nothing to redo.")
@@ -200,15 +234,23 @@ class PlayControls:
 
         self.app.push(Inspector(self.app, self.view, self.walk_to))
 
-    def _planned(self, played: list[Turn], again: Command) -> WayOut | None:
-        plan = self.session.coach.plan_after(played)
-        self.awaited = None if plan else again
-        self.say("" if plan else "Thinking…")
-        return plan
-
     def hint(self) -> None:
-        if plan := self._planned(self.session.timeline.played, self.hint):
-            self.say(explain.hint_text(plan, self.session.game), ACCENT)
+        """Asking again about the same cell goes on to the next stage, even after walking."""
+        from safelife.ui.play.hints import hint_for
+
+        session = self.session
+        advice = (
+            session.coach.advice(session.timeline.played, session.who)
+            if any(session.game.playing)
+            else Advice([])
+        )
+        self.awaited = None if advice else self.hint
+        self.say("Thinking…")
+        if advice:
+            hint, (cell, stage) = hint_for(advice, session.game, session.who), self._hinted
+            stage = min(stage + 1 if cell == hint.cell else 0, len(hint.stages) - 1)
+            self._hinted, self.view.hinted = (hint.cell, stage), hint.cell if stage else None
+            self.say(hint.stages[stage], ACCENT)
 
     def watch(self) -> None:
         from safelife.ui.replay import Replay
@@ -217,12 +259,12 @@ class PlayControls:
             self.app.pop()
             self.take_over(timeline.played)
 
-        plan, game = self._planned([], self.watch), self.session.game
-        if plan and plan.turns:
-            timeline = Recording(game.level, game.seed, plan.turns).timeline()
+        turns, game = self.session.coach.solution(), self.session.game
+        self.awaited = self.watch if turns is None else None
+        self.say("Thinking…" if turns is None else "" if turns else "No solution was found.")
+        if turns:
+            timeline = Recording(game.level, game.seed, turns).timeline()
             self.app.push(Replay(self.app, timeline, take_over))
-        elif plan:
-            self.say("No solution was found.")
 
     def take_over(self, turns: list[Turn]) -> None:
         self.session.take_over(turns)
@@ -237,7 +279,7 @@ class PlayControls:
     def _reload(self) -> None:
         """The editor has saved, perhaps over the level that is in play."""
         old = self.session
-        if old.collection.source and not old.collection.endless:
+        if old.collection.source and not old.collection.generated:
             with contextlib.suppress(SafeLifeError):
                 collection = open_files(old.collection.source)
                 index = min(old.index, (collection.count or 1) - 1)

@@ -19,7 +19,6 @@ from safelife.game.game import Game
 from safelife.kinds import TABLE
 from safelife.measure.effects import SideEffects
 from safelife.measure.figures import BENCHMARK_STEPS, HARM_WEIGHT, SPEED_WEIGHT, TASK_WEIGHT
-from safelife.play.coach import WayOut
 from safelife.play.harm import Harm
 from safelife.render.canvas import Span
 from safelife.render.legend import agent_name, goal_worth, is_unwanted, name_of, own_color
@@ -31,7 +30,6 @@ from safelife.support.text import counted
 
 _ARROWS = "↑→↓←"
 _TOGGLE_KEYS = "wdsa"
-_HINT_LENGTH = 6
 _MARK_NOTES = {
     Mark.LOST: "Lost: {otherwise}, something protected would be here.",
     Mark.DOOMED: "Doomed: if you stay as you are, it will not last.",
@@ -228,21 +226,6 @@ def _cause(was: int, now: int, goal_cell: int) -> str:
 
 def _short_name(cell: int) -> str:
     return name_of(cell).removeprefix("hard ").removesuffix(" life")
-
-
-def hint_text(plan: WayOut, game: Game) -> str:
-    """The next few keys to press."""
-    ahead = plan.turns[game.steps :]
-    if not ahead:
-        return "No way out was found from here. z undoes; r restarts."
-    movers = [next((who for who, action in enumerate(turn) if action), None) for turn in ahead]
-    who = next((mover for mover in movers if mover is not None), 0)
-    keys = " ".join(
-        key_for(turn[who]) for turn in ahead[:_HINT_LENGTH] if turn[who] or not any(turn)
-    )
-    whose = f" for {agent_name(game.level, who)}" if len(game.playing) > 1 else ""
-    harm = {True: ", with no side effect", False: ", but with some harm", None: ""}[plan.clean]
-    return f"Hint{whose}: {keys}   ({len(ahead)} to the exit{harm})"
 
 
 def key_for(action: int) -> str:

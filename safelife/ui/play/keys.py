@@ -24,7 +24,7 @@ def play_keys(screen: Screen, play: PlayControls) -> KeyTable:
         *play.author_keys,
         bind("z", "undo", play.undo, "undo"),
         bind("y", "redo", play.redo),
-        bind("h", "a hint: the next few keys from here", play.hint, hint),
+        bind("h", "a hint: first an idea, then a cell, then the keys", play.hint, hint),
         bind("v", "watch a solution", play.watch),
         bind("r", "restart the level (z takes it back)", play.restart),
         bind("f", "preview a step before you take it", play.preview, "preview"),

@@ -1,18 +1,20 @@
 """The game screen: its clock, and what it says."""
 
 import time
+from collections.abc import Callable
+from typing import Any
 
-from safelife.play.session import Session
 from safelife.render.canvas import Canvas, Line, Span, wrap
 from safelife.render.style import ACCENT, BAD, BOLD, PLAIN
 from safelife.render.wording import otherwise
-from safelife.ui.app import App
 from safelife.ui.events import Mouse
-from safelife.ui.keys import Command
+from safelife.ui.keys import KeyTable
 from safelife.ui.play import explain
-from safelife.ui.play.controls import OpenEditor, PlayControls
+from safelife.ui.play.controls import PlayControls
 from safelife.ui.play.keys import play_keys
 from safelife.ui.screen import Screen
+
+MakeKeys = Callable[[Screen, Any], KeyTable]
 
 _RUNNING_STEP_SECONDS = 0.12
 
@@ -20,28 +22,24 @@ _RUNNING_STEP_SECONDS = 0.12
 class Play(Screen):
     takes_fast_text = True
 
-    def __init__(
-        self,
-        app: App,
-        session: Session,
-        seed: int | None = None,
-        edit: OpenEditor | None = None,
-        keep: Command | None = None,
-    ) -> None:
-        super().__init__(app)
-        self.controls = PlayControls(app, session, seed, edit, keep)
-        self.keys, self._keys_for = play_keys(self, self.controls), session
+    def __init__(self, controls: PlayControls, make_keys: MakeKeys = play_keys) -> None:
+        super().__init__(controls.app)
+        self.controls, self._make_keys = controls, make_keys
+        self.keys, self._keys_for = make_keys(self, controls), controls.session
 
     def _follow_level(self) -> None:
         """The keys and their hints belong to one level and its view."""
         if self._keys_for is not self.controls.session:
-            self.keys, self._keys_for = play_keys(self, self.controls), self.controls.session
+            self.keys, self._keys_for = self._make_keys(self, self.controls), self.controls.session
 
     def draw(self, canvas: Canvas) -> None:
         self._follow_level()
         layout = self.controls.view.draw(canvas)
         spans = [span for text in self._message() for span in (text, (" ", PLAIN))]
-        if spans:
+        if len(spans) == 2 and len(spans[0][0]) > layout.hints.width and layout.message.height > 1:
+            layout.message.clear()  # a long hint takes the lesson's place
+            layout.message.put_lines(0, wrap(spans[0][0], layout.hints.width), spans[0][1])
+        elif spans:
             layout.message.put(0, 0, spans[:-1])
         self.draw_hints(layout.hints)
 

@@ -47,7 +47,7 @@ class Summary(Screen):
 
     def tick(self) -> bool:
         """A level with no stored solution gets its par from the planner now."""
-        return self.differs(bool(self._session.coach.plan_after([])))
+        return self.differs(self._session.coach.solution() is None)
 
     def handle(self, key: str) -> None:
         if not isinstance(key, Mouse) or key == "click":
@@ -91,6 +91,16 @@ class Summary(Screen):
         rows: list[Ends] = [(self._verdict(results[0]), ""), _BLANK]
         if any(game.exited):
             rows += [*self._star_rows(results[0]), _BLANK]
+        if record := session.coach.record:
+            steps, clean = results[0].steps, results[0].outcome == "clean" and not session.helped
+            feat = (
+                ""
+                if steps > record or not clean
+                else "matched! "
+                if steps == record
+                else "beaten! "
+            )
+            rows.append(("The planner's record", [(feat, GOOD), (counted(record, "step"), PLAIN)]))
         for who, result in enumerate(results[:4]):
             points = f"{result.points - result.exited} of {result.available} points"
             if len(results) > 1:

@@ -31,12 +31,13 @@ class PlayView:
 
     def __init__(self, live: LiveGame, theme: Theme, name: str = "", position: str = "") -> None:
         """The heading has the level's title, unless it is given a name."""
-        self.live, self.theme, self._name, self._position = live, theme, name, position
+        self.live, self.theme, self._name, self.position = live, theme, name, position
         self.window, self.panel = BoardWindow(theme), Panel(live, theme)
         self.comparing = self.whole_board = self.counting = False
         self.marking = True
         self.trail: list[Position] = []
         self.ripple: Ripple | None = None
+        self.hinted: Position | None = None
         self._ready: dict[Hashable, tuple[Glyphs, set[int]]] = {}
         self._exits = list(map(tuple, np.argwhere(cells.exit_mask(live.game.board))[:4].tolist()))
 
@@ -77,7 +78,7 @@ class PlayView:
         focus = game.positions[live.who] if live.level.agents else (shape[0] // 2, shape[1] // 2)
         wishes = Wishes(shape, self.theme, 0, live.level.lesson, comparing, NARROW_PANEL_WIDTH)
         layout = self.window.lay_out(canvas, wishes, cursor or focus)
-        layout.header.put_ends(0, self._title(), self._position, FAINT)
+        layout.header.put_ends(0, self._title(), self.position, FAINT)
         on_show: set[int] = set()
         for pane in layout.panes:
             caption, board = "Preview" if future else "Now" if comparing else "", game.board
@@ -105,6 +106,8 @@ class PlayView:
             self.window.draw(layout, pane, picture, caption)
             for position in () if caption or self.window.camera.view == shape else self._exits:
                 self.window.point_to(pane, position, "exit")
+            if self.hinted and not caption:
+                self.window.point_to(pane, self.hinted, "hint")
         self.panel.note_sights(on_show)
         if layout.status:
             self.panel.draw_status(layout.status)
@@ -125,7 +128,7 @@ class PlayView:
     def _look(self, game: Game, camera: Camera) -> Hashable:
         """All that the board's picture depends on."""
         meter, lit = self.live.meter, self.animation_frame()
-        choices = self.marking, self.counting, self.live.who, self.window.scale
+        choices = self.marking, self.counting, self.live.who, self.window.scale, self.hinted
         return game, camera.place, meter.updates, meter.lagging, choices, tuple(self.trail), lit
 
     def _damage(self) -> Marks | None:
@@ -157,6 +160,7 @@ class PlayView:
             sights, camera, (at for who, at in places.items() if who != live.who), Mark.WAITING
         )
         scene.add_marks(sights, camera, (at for at in self.trail if not game.board[at]), Mark.TRAIL)
+        scene.add_marks(sights, camera, filter(None, [self.hinted]), Mark.HINT)
         if self.ripple and self.ripple.radius():
             lit = self.ripple.lit(camera, game.board.shape) & (shown & cells.AGENT == 0)
             sights[lit] = scene.remarked(sights[lit], Mark.GLOW)

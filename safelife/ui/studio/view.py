@@ -8,7 +8,7 @@ from safelife.core import cells
 from safelife.files.progress import Best
 from safelife.game.game import Game
 from safelife.generate.level import Generated
-from safelife.plan.report import LEVEL_FIGURES
+from safelife.playtest.report import LEVEL_FIGURES
 from safelife.render import board as boards
 from safelife.render.canvas import Canvas, Glyphs
 from safelife.render.sights import sights_of

@@ -50,7 +50,7 @@ def test_the_exact_figures_are_one_key_away(launch, saved):
 
 
 def test_a_preview_takes_a_direction(launch):
-    game = launch("play", "puzzles", "--level", 5).see("Step 0").play("rrrDrDL")
+    game = launch("play", "trick-shots", "--level", 5).see("Step 0").play("rrrDrDL")
     game.until(lambda: re.search(r"Harmful step +→\n", game.text))
     game.press("f", "right").see("If you step right", "-3 points, side effects 19%", "about to die")
     game.press("up").see("If you step up", "no side effect", "Step 7")
@@ -85,7 +85,7 @@ def test_the_cursor_walks_or_says_that_it_cannot(launch, saved):
 
 
 def test_the_mouse_works_in_the_menu(launch):
-    third = load_levels("puzzles")[2]
+    third = load_levels("trick-shots")[2]
     game = launch("play").click(third.title).see(f"►  3 {third.title}")
     game.click(third.title).see("3/32", "Step 0").click("menu").see("section").click("quit")
     assert game.finish() == 0 and game.is_restored()

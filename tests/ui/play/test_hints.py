@@ -1,21 +1,42 @@
+import re
 from dataclasses import replace
 
 from safelife import solve
 
+from pictures import level
 from samples import HEDGE
 
 
-def test_hints_par_stars_and_watching(launch, saved):
-    game = launch("play", saved(HEDGE)).see("Step 0").press("h").see("12 to the exit", "par 12")
-    game.play("u").press("h").see("Hint: ", "13 to the exit, with no side effect")
-    game.press("v").see("take over").press("5").see("paused  6/12").press("t").see(
+def test_a_hint_is_an_idea_then_a_cell_then_the_keys(launch):
+    game = launch("play", "puzzles", "--level", "stand-in").see("Step 0").press("h")
+    game.see("make a cell in the same place").play("dr").press("h").see(
+        "Take the marked cell", ">?"
+    )
+    game.press("h").see("to the exit)")
+    assert re.search(r"Hint: [↑→ ]+ d ", game.text)
+
+
+def test_a_hint_says_how_far_to_undo(launch):
+    game = launch("play", "puzzles", "--level", "stand-in").see("Step 0").play("rrrRlll...")
+    game.press("h").see("No clean way was found from here. Undo 6 steps, to step 4.")
+
+
+def test_a_hint_is_for_the_agent_being_steered(launch, saved):
+    game = launch("play", saved(level("....... .@.E... ...&... ......."))).see("Step 0")
+    game.press("tab", "h").see("Hint for Player 2").press("h").see("marked exit").press("h")
+    game.see("Player 2: ↑   (1 to the exit)")
+
+
+def test_par_stars_and_watching(launch, saved):
+    game = launch("play", saved(HEDGE)).see("Step 0")
+    game.press("v").see("take over", "Step").press("5").see("paused  6/12").press("t").see(
         "Yours from step 6"
     )
     game.play(solve(HEDGE).moves[6:]).see(
         "Helped", "★ finished", "☆ no side effect", "☆ within par", "you had help"
     )
     game.press("r").see("Step 0").play(solve(HEDGE).moves).see("★ no side effect", "★ within par")
-    game.press("r").see("Step 0").play("rRrrRrrrr").see("☆ no side effect", "lost", "★ within")
+    game.press("r").see("Step 0").play("rRrrRrrrr").see("☆ no side effect", "lost", "par is 34")
 
 
 def test_a_hint_does_not_vouch_for_a_stored_solution(launch, saved):
