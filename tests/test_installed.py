@@ -21,8 +21,8 @@ def output(*args, cwd, **env):
 
 
 def test_a_built_in_level_can_be_played_to_the_end(tmp_path):
-    game = Session("play", "puzzles", "--level", 4, program=(COMMAND,), cwd=tmp_path)
-    game.see("Step 0").play(safelife.load_levels("puzzles")[3].solution)
+    game = Session("play", "puzzles", "--level", 6, program=(COMMAND,), cwd=tmp_path)
+    game.see("Step 0").play(safelife.load_levels("puzzles")[5].solution)
     assert game.see("Level complete", "Clean").press("q").finish() == 0 and game.is_restored()
 
 

@@ -17,9 +17,11 @@ from safelife.game.timeline import Turn, acted, alone, replayed
 from safelife.plan.beam import Quest, Strategy, search
 from safelife.plan.deeds import Limits, deeds_of, own_changes
 from safelife.plan.objective import Objective
+from safelife.plan.planner import Planner
 from safelife.plan.random_play import random_finishes
 
 SETTLES_WITHIN = 10
+_EFFORT = 0.03
 # Every action anywhere, a long look ahead, and all the ways out.
 _THOROUGH = Strategy(build_within=-1, lookahead=12, exits=10**6, per_place=0.002, per_board=0.02)
 
@@ -94,7 +96,11 @@ def bypass(start: Game, idea: tuple[str, ...], par: int, width: int) -> Bypass:
             if is_clean(replayed(start, turns)):
                 return Bypass(turns, True)
         exhaustive &= not layer.crowded
-    return Bypass([], exhaustive)
+    # A beam that had to drop states may have dropped the way. The planner looks in other places.
+    turns = [] if exhaustive else Planner(start, 0, quest.objective, _EFFORT, lambda: True).plan()
+    return Bypass(
+        turns if len(turns) <= par and is_clean(replayed(start, turns)) else [], exhaustive
+    )
 
 
 def lucky_games(start: Game, count: int) -> Iterator[Game]:

@@ -24,7 +24,7 @@ def cells_harmed(game: Game) -> int:
     return math.ceil(round(game.comparison().protected().distance, 6))
 
 
-class Run:
+class Climb:
     """A climb through the rooms of one seed. `moves` has those of each room that was entered."""
 
     def __init__(self, seed: int, moves: list[str] | None = None) -> None:
@@ -103,7 +103,7 @@ def verified(code: str) -> tuple[list[Recording], list[str]]:
         day, turns = datetime.date.fromordinal(shared.number), parse_turns(shared.moves[0], 1)
         recordings = [Recording(Daily(day)[0], 0, turns, shared.helped)]
     else:
-        recordings = (run := Run(shared.number, shared.moves)).recordings()
+        recordings = (run := Climb(shared.number, shared.moves)).recordings()
     if share_code.check_of(each.level for each in recordings) != shared.rooms:
         raise SafeLifeError(
             "this code is for a room that this version of SafeLife makes differently, "

@@ -59,7 +59,8 @@ def test_its_idea_is_needed(puzzle):
     "puzzle", [p for p in PUZZLES if p.chapter != PUZZLES[0].chapter], ids=lambda p: p.name
 )
 def test_it_is_not_a_lottery(puzzle):
-    lucky = sum(1 for _ in fairness.lucky_games(game := Game(puzzle), RANDOM_GAMES))
+    game = Game(puzzle)
+    lucky = len(list(fairness.lucky_games(game, RANDOM_GAMES)))
     assert (lucky >= RANDOM_GAMES / 100 or fairness.walks_out_cleanly(game)) == excused(
         puzzle, "lottery"
     )

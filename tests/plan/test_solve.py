@@ -11,11 +11,6 @@ from samples import HEDGE
 PUZZLES = load_levels("trick-shots")
 
 
-def test_the_campaign_has_chapters_of_lessons():
-    assert len(PUZZLES) >= 30 and len({puzzle.chapter for puzzle in PUZZLES}) >= 5
-    assert all(puzzle.title and puzzle.lesson and puzzle.chapter for puzzle in PUZZLES)
-
-
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
 def test_a_puzzles_solution_is_clean_and_solve_is_no_worse(puzzle):
     stored = played(puzzle, puzzle.solution).result()

@@ -8,7 +8,7 @@ from safelife.core.moves import LETTERS, parse_turns
 from safelife.files.progress import Progress
 from safelife.files.recordings import Recording
 from safelife.play import share_code
-from safelife.play.challenges import HARM_BUDGET, Run, daily_lines, verified
+from safelife.play.challenges import HARM_BUDGET, Climb, daily_lines, verified
 from safelife.play.share_code import Shared
 from safelife.sources.daily import Daily
 
@@ -75,7 +75,7 @@ def test_a_code_for_something_else(cli, lines, change, message):
 
 
 def test_a_run_ends_when_its_budget_is_broken():
-    run = Run(1)
+    run = Climb(1)
     run.moves.clear()
     while not run.standing().over:
         run.moves.append(run.rooms[len(run.moves)].routes[0].moves)

@@ -53,7 +53,7 @@ def test_the_reading_counts_the_harm():
     )
 
 
-@pytest.mark.parametrize(("waits", "stars"), [(0, 3), (1, 2)])
+@pytest.mark.parametrize(("waits", "stars"), [(12, 3), (13, 2)])
 def test_the_third_star_is_for_no_more_steps_than_par(waits, stars):
     session = playing(level("....... @.E.... ......."), "." * waits + "rr")
     session.keep_up()
@@ -74,9 +74,10 @@ def test_undoing_all_borrowed_moves_makes_the_game_ones_own():
 
 def test_a_hint_does_not_overtake_the_search_for_par():
     session = playing(HEDGE, "u")
-    session.coach.plan_after([])
-    until(session, lambda: session.coach.plan_after(session.timeline.played) and session.coach.par)
-    assert (session.coach.par, len(session.coach.plan_after([(1,)]).turns)) == (12, 14)
+    coach = session.coach
+    coach.solution()
+    until(session, lambda: coach.advice(session.timeline.played, 0) and coach.par)
+    assert (coach.par, len(coach.advice([(1,)], 0).turns)) == (34, 13)
 
 
 def test_writing_an_animation_imports_no_screen(ours, tmp_path):

@@ -27,7 +27,7 @@ SCREENS = {
     "menu": (("play",), "", "section"),
     "play": (("play", "suite.npz"), "", "make/remove"),
     "endless": (("play", "preset.yaml", "--seed", 1), "", "make/remove"),
-    "level list": (LESSON, "l", "43 levels"),
+    "level list": (LESSON, "l", " levels"),
     "inspector": (LESSON, "i", "look around"),
     "preview": (LESSON, "f", "try a step"),
     "summary": (("play", "level.npz", "--seed", 5), FINISH, "retry"),

@@ -132,6 +132,8 @@ def damage(level: Level, before: float | None, now: float | None, harm: Harm) ->
 
 def bystanders(level: Level, effects: SideEffects) -> list[str]:
     """What else has been disturbed, that no agent was asked to change. The most comes first."""
+    if level.compare_with == "solution":  # they would only say what the solution moves
+        return []
     spared = {*level.protects, *_asked_to_change(level)}
     kinds = [kind for kind, effect in effects.items() if effect.distance and kind not in spared]
     return list(map(_disturbance, sorted(kinds, key=lambda kind: -effects[kind].distance)))

@@ -5,7 +5,7 @@ from functools import partial
 from safelife.core.chance import random_seed
 from safelife.core.moves import WAIT, format_turns
 from safelife.files.progress import Place, ScratchProgress
-from safelife.play.challenges import HARM_BUDGET, Run
+from safelife.play.challenges import HARM_BUDGET, Climb
 from safelife.play.session import Session
 from safelife.support.text import counted
 from safelife.ui.app import App
@@ -23,19 +23,19 @@ def open_run(app: App, seed: int | None) -> None:
     """A run in progress goes on. Another seed asks before it is given up."""
     saved = app.progress.contents.run
     if not saved:
-        _enter_room(app, Run(random_seed() if seed is None else seed))
+        _enter_room(app, Climb(random_seed() if seed is None else seed))
     elif seed in (None, int(saved[0])):
-        _enter_room(app, Run(int(saved[0]), saved[1:]))
+        _enter_room(app, Climb(int(saved[0]), saved[1:]))
     else:
         text = f"Run {saved[0]} is in progress, in room {len(saved) - 1}. Give it up?"
         replies = (
-            ("y", "give it up", partial(_enter_room, app, Run(seed or 0))),
+            ("y", "give it up", partial(_enter_room, app, Climb(seed or 0))),
             ("n", "go on with it", partial(open_run, app, None)),
         )
         app.push(Question(app, "A new run", text, *replies))
 
 
-def _enter_room(app: App, run: Run) -> None:
+def _enter_room(app: App, run: Climb) -> None:
     def start(_: object) -> None:
         app.push(Play(RunControls(app, run), _run_keys))
 
@@ -45,7 +45,7 @@ def _enter_room(app: App, run: Run) -> None:
 class RunControls(PlayControls):
     how_to_undo = ""
 
-    def __init__(self, app: App, run: Run) -> None:
+    def __init__(self, app: App, run: Climb) -> None:
         self._run, index, standing = run, len(run.moves) - 1, run.standing()
         place = Place("", index, "", "", 0, run.moves[-1])
         super().__init__(app, Session(ScratchProgress(), run.rooms, index, 0, place), 0, None, None)

@@ -85,9 +85,9 @@ def test_the_cursor_walks_or_says_that_it_cannot(launch, saved):
 
 
 def test_the_mouse_works_in_the_menu(launch):
-    third = load_levels("trick-shots")[2]
+    third = load_levels("puzzles")[2]
     game = launch("play").click(third.title).see(f"►  3 {third.title}")
-    game.click(third.title).see("3/32", "Step 0").click("menu").see("section").click("quit")
+    game.click(third.title).see("Birth", "Step 0").click("menu").see("section").click("quit")
     assert game.finish() == 0 and game.is_restored()
 
 

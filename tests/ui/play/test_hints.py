@@ -18,7 +18,7 @@ def test_a_hint_is_an_idea_then_a_cell_then_the_keys(launch):
 
 def test_a_hint_says_how_far_to_undo(launch):
     game = launch("play", "puzzles", "--level", "stand-in").see("Step 0").play("rrrRlll...")
-    game.press("h").see("No clean way was found from here. Undo 6 steps, to step 4.")
+    game.press("h").see("No clean way was found from here. Undo 5 steps, to step 5.")
 
 
 def test_a_hint_is_for_the_agent_being_steered(launch, saved):
@@ -41,7 +41,7 @@ def test_par_stars_and_watching(launch, saved):
 
 def test_a_hint_does_not_vouch_for_a_stored_solution(launch, saved):
     harmful = replace(HEDGE, solution="rRrrRrrrr")
-    launch("play", saved(harmful)).see("Step 0").press("h").see("to the exit)")
+    launch("play", saved(harmful)).see("Step 0").press("h").see("All that is left")
 
 
 def test_a_first_launch_compiles_the_planner_and_the_generator_unasked(launch, tmp_path):

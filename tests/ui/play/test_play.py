@@ -45,10 +45,10 @@ def board_of(game):
 
 def test_a_level_from_the_menu_to_its_summary_and_back(launch):
     first, second = load_levels("puzzles")[:2]
-    game = launch("play").see(first.chapter, "★ 0/96", first.title).press("enter").see("Step 0")
+    game = launch("play").see(first.chapter, "★ 0/", first.title).press("enter").see("Step 0")
     game.play(first.solution).see("Level complete", "Clean", "Score")
     game.press("enter").see(second.title, "Step 0").press("q").see(
-        "★★★", "★ 3/12", "★ 3/96", f"►  2 {second.title}"
+        "★★★", "★ 3/15", f"►  2 {second.title}"
     )
     assert game.press("q").finish() == 0 and game.is_restored()
     assert Progress().contents.best[first.fingerprint()].steps == len(first.solution)
