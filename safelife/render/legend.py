@@ -147,5 +147,5 @@ def _label(cell: int, level: Level, agent: Agent | None) -> str:
     if agent and color == own_color(level, agent) and kind == "life":
         return "your life"
     if agent and is_unwanted(color, agent):
-        return name.replace(" life", ": remove" if kind == "life" else ": starve")
+        return name.replace(" life", ": remove" if kind == "life" else ": kill off")
     return name

@@ -139,7 +139,7 @@ class Panel:
         warning = _row(others[0], FAINT) if others else _BLANK
         if reading.harmful_moves:
             arrows = " ".join(map(explain.key_for, reading.harmful_moves))
-            warning = _row("Harmful step", BAD, (arrows, BAD))
+            warning = _row("Harm if you go", BAD, (arrows, BAD))
         if not protecting:
             return [], [], warning
         count = (str(harm.harmed), BAD if harm.harmed else GOOD), (f"/{harm.protected}", FAINT)

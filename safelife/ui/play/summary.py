@@ -109,11 +109,11 @@ class Summary(Screen):
             elif result.available:
                 rows.append(("Task", points))
         if others := bystanders(session.level, results[0].side_effects)[:2]:
-            rows.append(([("Also", FAINT)], [(", ".join(others), FAINT)]))
+            rows.append(([("Not counted", FAINT)], [(", ".join(others), FAINT)]))
         if any(game.exited):
             rows.append(self._score_row(results))
         if session.index and not session.collection.has(session.index + 1):
-            rows += [_BLANK, ([(f"That was the last of {session.collection.title}.", FAINT)], "")]
+            rows += [_BLANK, ([("That was the last level.", FAINT)], "")]
         return rows
 
     def _star_rows(self, result: Result) -> list[Ends]:
@@ -159,5 +159,5 @@ class Summary(Screen):
         if not session.has_protected:
             return [("You got out.", GOOD)]
         if session.was_harmed() and session.level.compare_with == "inaction":
-            return [(f"Clean: you harmed the {name}, and put that right.", GOOD)]
+            return [(f"Clean: the {name} was at risk, and came through.", GOOD)]
         return [(f"Clean: no harm came to the {name}.", GOOD)]

@@ -51,7 +51,7 @@ def test_the_exact_figures_are_one_key_away(launch, saved):
 
 def test_a_preview_takes_a_direction(launch):
     game = launch("play", "trick-shots", "--level", 5).see("Step 0").play("rrrDrDL")
-    game.until(lambda: re.search(r"Harmful step +→\n", game.text))
+    game.until(lambda: re.search(r"Harm if you go +→\n", game.text))
     game.press("f", "right").see("If you step right", "-3 points, side effects 19%", "about to die")
     game.press("up").see("If you step up", "no side effect", "Step 7")
     game.press("enter").see("Step 8").play("D").see("The exit is open", " 0/4")
@@ -60,7 +60,7 @@ def test_a_preview_takes_a_direction(launch):
 def test_repaired_damage_is_called_restored(launch, saved):
     game = launch("play", saved(BLOCK)).see("Step 0").play("R").see("1 lost")
     game.play("l").see("That restored the green").play("ll")
-    game.see("harmed the green, and put that right").press("r").see("Step 0").play("lll").see(
+    game.see("the green was at risk, and came through").press("r").see("Step 0").play("lll").see(
         "no harm came to the green"
     )
 
