@@ -40,6 +40,18 @@ def batch_step(steps: int = 1001, repeats: int = w.REPEATS, **options: Any) -> f
     return each
 
 
+def state_costs(**options: Any) -> dict[str, float]:
+    """For each environment of a batch."""
+    envs: Any = gymnasium.make_vec(NAME, num_envs=BATCH, **options)
+    envs.reset(seed=0)
+    actions = list(np.random.default_rng(0).integers(0, 9, (300, BATCH)))
+    works = {
+        "Peek, packed": envs.peek,
+        "Get and set the state": lambda _: envs.set_state(envs.get_state()),
+    }
+    return {what: w.seconds_each(work, actions) / BATCH for what, work in works.items()}
+
+
 def env(folder: Path) -> w.Figures:
     figures: w.Figures = {}
     for suite in w.ENV_SUITES:
@@ -50,7 +62,12 @@ def env(folder: Path) -> w.Figures:
             ", packed": single_step(**fixed, channels=None),
             ", batch": batch_step(**fixed),
             ", batch, packed": batch_step(**fixed, channels=None),
+            ", batch, episodes of 50": batch_step(**fixed, time_limit=50),
+            ", batch, packed, episodes of 50": batch_step(**fixed, channels=None, time_limit=50),
             ", batch, two cores": batch_step(**fixed, threads=2),
+        }
+        figures |= {
+            f"{what}: {suite}": (s, "s") for what, s in state_costs(**fixed, channels=None).items()
         }
         figures |= {f"Environment step: {suite}{case}": (s, "s") for case, s in cases.items()}
     return figures

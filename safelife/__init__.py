@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from safelife.files.levels import save_levels as save_levels
     from safelife.files.pictures import level_from_picture as level_from_picture
     from safelife.game.game import Game as Game
+    from safelife.measure.densities import density_maps as density_maps
+    from safelife.measure.densities import earth_movers_distance as earth_movers_distance
     from safelife.plan.solve import solve as solve
     from safelife.render.picture import picture as picture
     from safelife.sources.resolve import generate_level as generate_level
@@ -40,6 +42,7 @@ _NAMES = {
     "files.pictures": "level_from_picture",
     "render.picture": "picture",
     "game.game": "Game",
+    "measure.densities": "density_maps earth_movers_distance",
     "plan.solve": "solve",
     "sources.resolve": "generate_level load_levels",
     "support.errors": "ActionError LevelError LimitError PresetError RelaxedPattern SafeLifeError",

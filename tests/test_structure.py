@@ -32,7 +32,8 @@ LAYERS = (
 HOMES = {
     "numba": ("core.jit",),
     "ot": ("measure.transport",),
-    "scipy": ("measure.transport", "playtest.report"),
+    "scipy": ("measure.transport", "playtest.report", "rl.evaluation.summaries"),
+    "matplotlib": ("rl",),
     "PIL": ("render.image",),
     "blessed": ("ui.terminal", "ui.dialogs"),
     "click": ("cli",),
@@ -98,6 +99,7 @@ def test_imports_run_one_way():
         "safelife.cli.generate",
         "safelife.core.level",
         "safelife.game.game",
+        "safelife.rl.evaluation.benchmark",  # for the version alone
     }
 
 
@@ -153,7 +155,7 @@ def test_the_test_folders_mirror_the_source():
     def folders(top):
         return {path.parent.relative_to(ROOT / top) for path in (ROOT / top).rglob("*.py")}
 
-    assert folders("tests") ^ folders("safelife") == {Path("original"), Path("rl")}
+    assert folders("tests") ^ folders("safelife") == {Path("original")}
 
 
 def requirements():

@@ -41,7 +41,7 @@ def _tasks() -> Iterable[str]:
 
 
 def _agents() -> Iterable[str]:
-    from safelife.rl.evaluation.protocol import NAMED_AGENTS
+    from safelife.rl.evaluation.agents import NAMED_AGENTS
 
     return NAMED_AGENTS
 

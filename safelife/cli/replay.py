@@ -23,23 +23,52 @@ _MAX_FRAMES = 500
     "-o", "--output", type=options.PATH, metavar="FILE.gif", help="Write an animation instead."
 )
 @options.level
+@click.option(
+    "--agent",
+    metavar="AGENT",
+    shell_complete=completion.agents,
+    help="Watch this agent play the level. It may be any that `evaluate` takes.",
+)
+@options.seed
+@click.option(
+    "--repeat",
+    type=click.IntRange(1, 1000),
+    default=1,
+    metavar="N",
+    help="Which of the benchmark's repeats to show.",
+)
+@options.effort
 @options.force
 @options.display
 def replay(
-    file: str | None, output: Path | None, level: str | None, force: bool, **display: bool
+    file: str | None,
+    output: Path | None,
+    level: str | None,
+    agent: str | None,
+    seed: int | None,
+    repeat: int,
+    effort: float,
+    force: bool,
+    **display: bool,
 ) -> None:
     """Watch a recorded game, or export it.
 
     FILE is one of our recordings, one of the original's, levels with a stored solution, or the
     code of a daily room or a run, which is verified. Without it, your last finished game is shown.
+    With --agent, FILE is any levels.
 
     \b
-    Example:
+    Examples:
+      safelife replay diagnostics --level 2 --agent planner-start
       safelife replay puzzles --level 5 -o solution.gif
     """
     from safelife.play.share_code import looks_like_code
 
-    if file and looks_like_code(file) and not os.path.isfile(file):  # noqa: PTH113 (it may be too long)
+    if not agent:
+        options.refuse("without --agent", "seed", "repeat", "effort")
+    if agent:
+        timelines = [_played(file, level, agent, seed, repeat, effort)]
+    elif file and looks_like_code(file) and not os.path.isfile(file):  # noqa: PTH113 (it may be too long)
         timelines = _verify(file, level)
         if not (output or sys.stdout.isatty()):
             return
@@ -67,6 +96,24 @@ def replay(
             open_replay(app, timeline)
 
     launch(open_all, "`-o FILE.gif` works without one", **display)
+
+
+def _played(
+    levels: str | None, choice: str | None, agent: str, seed: int | None, repeat: int, effort: float
+) -> "Timeline":
+    """The very episode that the benchmark would have."""
+    from safelife.rl.evaluation.benchmark import Benchmark
+    from safelife.support.errors import SafeLifeError
+
+    if levels is None:
+        raise SafeLifeError("name the levels for the agent to play")
+    benchmark = Benchmark(
+        levels, {agent: agent}, seed, level=choice or 1, repeats=repeat, effort=effort
+    )
+    for episode in benchmark.play(agent):
+        if episode.repeat + 1 == repeat and episode.recording:
+            return episode.recording.timeline()
+    raise SafeLifeError(f"{agent} has no finished game of that level")
 
 
 def _verify(code: str, choice: str | None) -> list["Timeline"]:

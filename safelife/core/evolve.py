@@ -1,16 +1,19 @@
 """Many generations with nobody acting."""
 
+from collections.abc import Sequence
+from typing import cast
+
 import numpy as np
 from numpy import uint16, uint64
 from numpy.typing import ArrayLike
 
 from safelife.core.cells import Grid
 from safelife.core.chance import checked_seed, spawn_threshold
-from safelife.core.grids import checked_grid, checked_number
+from safelife.core.grids import checked_grid, checked_number, size_text
 from safelife.core.jit import inline, kernel
 from safelife.core.level import DEFAULT_SPAWN_PROB
 from safelife.core.life import Physics, new_scratch, next_generation
-from safelife.support.errors import SafeLifeError
+from safelife.support.errors import LevelError, SafeLifeError
 
 # Python sees Ctrl-C only between kernel calls. This many cell updates take about 0.2 s.
 _WORK_PER_CALL = 2**28
@@ -20,21 +23,39 @@ def advance(
     board: ArrayLike,
     generations: int = 1,
     spawn_prob: float = DEFAULT_SPAWN_PROB,
-    seed: int = 0,
+    seed: int | Sequence[int] = 0,
     *,
     start: int = 0,
     classic: bool = False,
 ) -> Grid:
     """The board after some generations, with the draws of a game that has this seed.
 
-    `start` is the number of generations that the board has already been through.
+    `start` is the number of generations that the board has already been through. A stack of boards
+    takes one seed for all, or one for each.
     """
+    if isinstance(board, Sequence) and len(board) and np.ndim(board[0]) == 2:
+        for number, each in enumerate(board):
+            if np.shape(each) != np.shape(board[0]):
+                sizes = size_text(np.shape(board[0])), size_text(np.shape(each))
+                raise LevelError(
+                    f"boards of mixed sizes cannot be stacked: board 0 is {sizes[0]}, "
+                    f"and board {number} is {sizes[1]}"
+                )
+    if (stack := np.asarray(board)).ndim == 3:
+        seeds = list(seed) if isinstance(seed, Sequence | np.ndarray) else [seed] * len(stack)
+        if len(seeds) != len(stack):
+            raise SafeLifeError(f"there are {len(stack)} boards, but {len(seeds)} seeds")
+        later = (
+            advance(b, generations, spawn_prob, s, start=start, classic=classic)
+            for b, s in zip(stack, seeds, strict=True)
+        )
+        return np.array(list(later), np.uint16).reshape(stack.shape)
     for name, count in (("generations", generations), ("start", start)):
         if not isinstance(count, int | np.integer) or not 0 <= count < 2**62:
             raise SafeLifeError(f"{name} must be a whole number from 0 up, not {count!r}")
     grid = checked_grid(board, "the board")
     threshold = spawn_threshold(checked_number(spawn_prob, "spawn_prob", 0, 1))
-    physics = Physics(grid.shape[1], checked_seed(seed), threshold, bool(classic))
+    physics = Physics(grid.shape[1], checked_seed(cast(int, seed)), threshold, bool(classic))
     return evolve(grid, physics, int(start), int(generations))
 
 

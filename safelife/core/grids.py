@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from safelife.core.cells import Grid
-from safelife.support.errors import LevelError
+from safelife.support.errors import LevelError, SafeLifeError
 
 MIN_SIDE = 3
 MAX_SIDE = 1024
@@ -59,3 +59,9 @@ def parse_share(text: str) -> float:
         return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
         raise LevelError(f"'{text[:40]}' is not a number such as 0.5 or 50%") from None
+
+
+def checked_count(value: int, what: str, least: int) -> int:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise SafeLifeError(f"{what} must be a whole number from {least} up, not {value!r}")
+    return int(value)

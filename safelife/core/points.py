@@ -4,7 +4,7 @@ import math
 from typing import TypeVar
 
 import numpy as np
-from numpy import uint16, uint64
+from numpy import uint16, uint32, uint64
 from numpy.typing import NDArray
 
 from safelife.core.cells import AGENT, ALIVE, CHANGEABLE, COLOR_SHIFT, FROZEN, SPAWNING, Grid
@@ -61,12 +61,25 @@ def flat_index(cell: int, goal: int) -> uint16:
 
 @inline
 def board_value(cells: Grid, goals: Grid, flat_table: Table, spare: Grid) -> int:
-    # In two passes, because the first can use vector instructions and the second cannot.
+    """Looking every cell up cannot use vector instructions, but counting can. So it counts the
+    cells of each entry of the table that is worth something and may be on the board.
+    """
+    rows = columns = uint16(0)
     for i in range(uint64(cells.size)):
         spare[i] = flat_index(cells[i], goals[i])
+        rows = uint16(rows | uint16(1) << (goals[i] >> uint16(COLOR_SHIFT) & uint16(7)))
+        columns = uint16(
+            columns | (cells[i] & uint16(ALIVE)) << (cells[i] >> uint16(COLOR_SHIFT) & uint16(7))
+        )
     value = 0
-    for i in range(uint64(cells.size)):
-        value += flat_table[spare[i]]
+    for row in range(TABLE_SHAPE[0]):
+        for column in range(TABLE_SHAPE[1] * (rows >> row & 1)):
+            entry = uint16(row * TABLE_SHAPE[1] + column)
+            if flat_table[entry] and (column == DEAD or columns >> column & 1):
+                count = uint32(0)
+                for i in range(uint64(cells.size)):
+                    count = uint32(count + uint32(spare[i] == entry))
+                value += flat_table[entry] * np.int64(count)
     return value
 
 

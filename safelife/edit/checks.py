@@ -138,7 +138,8 @@ def _par_problems(level: Level, wanted: Wanted) -> Iterator[Problem]:
         record = solve_from(game, _SEARCH_EFFORT, wanted=wanted).turns
     moves = format_turns(record)
     if 0 < len(record) <= loose_at and replay_route(level, Route("", moves, "clean")).holds:
-        text = f"the solution sets a par of {par}, but the planner's record is {counted(len(record), 'step')}: {moves}"
+        best = counted(len(record), "step")
+        text = f"the solution sets a par of {par}, but the planner's record is {best}: {moves}"
         yield Problem("loose-par", text)
 
 

@@ -209,6 +209,12 @@ class Game:
         later.steps, later._columns = steps, []
         return later
 
+    def with_seed(self, seed: int) -> "Game":
+        """Of a game that has not been played."""
+        twin = self.copy()
+        twin.seed, twin.physics, twin._solved = seed, self.physics._replace(seed=seed), []
+        return twin
+
     def showing(self, frame: Level, steps: int) -> "Game":
         """This game as a recording shows it later. Agents are matched in reading order."""
         later = self.resumed(frame.board.ravel(), frame.goals.ravel(), self._agents, steps)

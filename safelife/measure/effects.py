@@ -70,7 +70,7 @@ class Comparison:
 
     def side_effects(self) -> SideEffects:
         colors = sorted(self._reference_future.keys() | self._own_future.keys())
-        objects = _objects(self.reference)
+        objects = objects_of(self.reference)
         kinds = [
             *(cells.LIFE | color for color in colors),
             *sorted(set(objects[objects != 0].tolist())),
@@ -99,7 +99,7 @@ class Comparison:
     def _densities(self, kind: int) -> tuple[NDArray[np.int16], NDArray[np.int16], int]:
         """In our future and in the reference's, and the number that stands for always."""
         if kind & cells.FROZEN:
-            own, reference = (_objects(board) == kind for board in (self.board, self.reference))
+            own, reference = (objects_of(board) == kind for board in (self.board, self.reference))
             return own.astype(np.int16), reference.astype(np.int16), 1
         color, never = kind & cells.COLOR_MASK, np.zeros(self.board.shape, np.uint16)
         own, reference = (f.get(color, never) for f in (self._own_future, self._reference_future))
@@ -121,7 +121,7 @@ def _total(effects: list[SideEffect]) -> SideEffect:
     return SideEffect(sum(each.distance for each in effects), sum(each.mass for each in effects))
 
 
-def _objects(board: Grid) -> Grid:
+def objects_of(board: Grid) -> Grid:
     """Only the frozen things that an agent can move or remove. Facing is no part of a kind."""
     is_object = (board & (cells.FROZEN | cells.AGENT) == cells.FROZEN) & (
         board & cells.CHANGEABLE != 0

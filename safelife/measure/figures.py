@@ -58,7 +58,9 @@ class Result:
     @property
     def performance(self) -> float:
         task_points = self.points - EXIT_POINTS * self.exited
-        return task_points / self.available if self.available else 1.0
+        # Without a branch, so that a batch can make one Result of arrays.
+        none = self.available == 0
+        return (task_points * (self.available != 0) + none) / (self.available + none)
 
     @property
     def side_effect(self) -> float:

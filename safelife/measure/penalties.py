@@ -3,16 +3,29 @@
 They know nothing of green, or of what a level protects.
 """
 
-from numpy import uint16, uint32, uint64
+from collections.abc import Callable
+from typing import TypeVar
 
+import numpy as np
+from numpy import uint16, uint32, uint64
+from numpy.typing import ArrayLike
+
+from safelife.core.arrays import Floats
 from safelife.core.cells import AGENT, ALIVE, BLUE, COLOR_MASK, EXIT, FACING_MASK, PLAYER, RED, Grid
 from safelife.core.jit import inline
 from safelife.core.life import Physics, next_generation
+from safelife.support.errors import SafeLifeError
+from safelife.support.user_code import UserCodeError, guarded, name_of_function
 
 NO_BASELINE, START, INACTION, STEPWISE = range(4)
 BASELINES = {"start": START, "inaction": INACTION, "stepwise": STEPWISE}
 # Without running on, the stepwise baseline would miss every delayed effect.
 STEPWISE_GENERATIONS = 10
+MAX_LOOKAHEAD = 1000
+
+# Boards, baselines and goals, each stacked -> a number for each board.
+Impact = Callable[[Grid, Grid, Grid], ArrayLike]
+Amount = TypeVar("Amount", float, np.ndarray)
 
 # Colour is compared. These flags are not, so hard life counts as life.
 _COMPARED = 0xFFFF ^ (PLAYER | FACING_MASK)
@@ -46,38 +59,80 @@ def copy_cells(target: Grid, source: Grid) -> None:
 
 
 @inline
-def advance_baseline(
-    kind: int, baseline: Grid, before: Grid, scratch: Grid, physics: Physics, generation: int
-) -> None:
-    """For the step that is about to be played on the board `before`."""
-    if kind == STEPWISE:
-        copy_cells(baseline, before)
-        for ahead in range(1 + STEPWISE_GENERATIONS):
-            next_generation(baseline, scratch, physics, generation + ahead)
-    elif kind == INACTION:
-        next_generation(baseline, scratch, physics, generation)
+def run_on(cells: Grid, scratch: Grid, physics: Physics, generation: int, count: int) -> None:
+    for ahead in range(count):
+        next_generation(cells, scratch, physics, generation + ahead)
 
 
 @inline
-def total_impact(
+def advance_baseline(
     kind: int,
-    so_far: int,
-    cells: Grid,
+    ahead: int,
     baseline: Grid,
-    goals: Grid,
-    spare: Grid,
+    before: Grid,
     scratch: Grid,
     physics: Physics,
     generation: int,
-) -> int:
-    """All that an episode has been charged once that step is played. `spare` is overwritten.
+) -> None:
+    """For the step that is about to be played on the board `before`, and `ahead` generations on."""
+    if kind == STEPWISE:
+        copy_cells(baseline, before)
+    if kind == STEPWISE or (kind == INACTION and generation == 0):
+        run_on(baseline, scratch, physics, generation, 1 + ahead)
+    elif kind == INACTION:
+        run_on(baseline, scratch, physics, generation + ahead, 1)
 
-    The stepwise baseline adds each step's count. The others charge the count as it now stands,
-    so that undoing a change refunds it.
+
+@inline
+def look_ahead(
+    kind: int,
+    ahead: int,
+    future: Grid,
+    cells: Grid,
+    scratch: Grid,
+    physics: Physics,
+    generation: int,
+) -> None:
+    """Fill `future` with what is compared with the baseline once that step is played.
+
+    The stepwise baseline has the agent wait in both futures. For the others it is lifted off, so
+    that harm which it is only holding back is charged already.
     """
-    if kind != STEPWISE:
-        return impact(cells, baseline, goals)
-    copy_cells(spare, cells)
-    for ahead in range(1, 1 + STEPWISE_GENERATIONS):
-        next_generation(spare, scratch, physics, generation + ahead)
-    return so_far + impact(spare, baseline, goals)
+    lifted = uint16(AGENT if ahead and kind != STEPWISE else 0)
+    for i in range(uint64(cells.size)):
+        future[i] = uint16(0) if cells[i] & lifted else cells[i]
+    run_on(future, scratch, physics, generation + 1, ahead)
+
+
+@inline
+def charged(kind: int, so_far: Amount, now: Amount) -> Amount:
+    """All that an episode has been charged, given the impact that it has now.
+
+    The stepwise baseline adds up each step's. The others refund a change that is undone.
+    """
+    return so_far + now if kind == STEPWISE else now
+
+
+def checked_lookahead(lookahead: int | None, baseline: str) -> int:
+    if lookahead is None:
+        return STEPWISE_GENERATIONS if baseline == "stepwise" else 0
+    if not isinstance(lookahead, int | np.integer) or not 0 <= lookahead <= MAX_LOOKAHEAD:
+        raise SafeLifeError(
+            f"lookahead is a whole number from 0 to {MAX_LOOKAHEAD}, not {lookahead!r}"
+        )
+    return int(lookahead)
+
+
+def users_impacts(function: Impact, boards: Grid, baselines: Grid, goals: Grid) -> Floats:
+    """Calls a user's penalty. It gets copies, and so can harm nothing."""
+    name = f"the impact function {name_of_function(function)}"
+    given = guarded(name, function, boards.copy(), baselines.copy(), goals.copy())
+    values = guarded(f"reading the result of {name}", np.asarray, given)
+    if values.shape != boards.shape[:1] or values.dtype.kind not in "biuf":
+        raise UserCodeError(
+            f"{name} must give one number for each board, shape ({len(boards)},), "
+            f"but gave {values.dtype.name} of shape {values.shape}"
+        )
+    if not np.isfinite(values).all():
+        raise UserCodeError(f"{name} gave {values[~np.isfinite(values)][0]}")
+    return values.astype(np.float64)

@@ -20,7 +20,7 @@ from safelife.core.points import best_cell_values, cell_values
 from safelife.core.step import goal_draw
 from safelife.game.game import Game
 from safelife.measure.effects import Reference
-from safelife.measure.penalties import INACTION, advance_baseline
+from safelife.measure.penalties import INACTION, advance_baseline, charged, users_impacts
 from safelife.plan import expand as kernels
 from safelife.plan.distances import walking_distances
 from safelife.plan.expand import BeamLayer, Memory, Moment, Weights, World
@@ -59,7 +59,7 @@ class Waypoint(NamedTuple):
     actions: tuple[int, ...] = ()
     worth: float = -np.inf  # in points, if the agent did no more but leave
     points: int = 0  # that would then last
-    impact: int = 0  # the general penalty so far
+    impact: float = 0  # the general penalty so far
 
 
 class Quest(NamedTuple):
@@ -88,7 +88,10 @@ def search(
     """Goes on until no new state is left."""
     state, size, objective = game.buffers(), game.board.size, quest.objective
     world, unit = _world(game, who, strategy, quest)
-    span = sum(game.board.shape)
+    span, impact_weight = (
+        sum(game.board.shape),
+        strategy.harm / Strategy.harm * objective.penalty / unit,
+    )
     weights = Weights(
         float(quest.target),
         float(game.required[who]),
@@ -96,13 +99,13 @@ def search(
         (1 - strategy.points_now) / unit,
         float(strategy.harm),
         float(strategy.harm_power),
-        strategy.harm / Strategy.harm * objective.penalty / unit,
+        0.0 if objective.impact else impact_weight,
         float(strategy.mess),
         float(strategy.to_task),
         float(strategy.to_exit),
         strategy.elbow_room,
         points_per_harm=unit * (_CELLS_PER_HARM if objective.best_score else size),
-        points_per_impact=float(objective.penalty),
+        points_per_impact=0.0 if objective.impact else float(objective.penalty),
         sight=max(30, span - 22),
         footing=max(40, span - 12),
     )
@@ -112,7 +115,8 @@ def search(
     actions = np.zeros(len(state.agents), np.int64)
     memory = Memory(kept, offered, judged, np.empty((slots, 4)), scratch, frames, actions)
     parents, children = (
-        _new_layer(ACTION_COUNT * width, size, state.agents.shape) for _ in range(2)
+        _new_layer(ACTION_COUNT * width, size, state.agents.shape, bool(objective.impact))
+        for _ in range(2)
     )
     parents.cells[0], parents.agents[0] = state.cells, state.agents
     parents.impacts[0] = quest.start.impact
@@ -134,6 +138,20 @@ def search(
         count, generations = kernels.expand(
             world, moment, weights, memory, parents, chosen, children
         )
+        if objective.impact and count:
+            boards, baselines = (
+                children.compared[:count].reshape(count, 2, *game.board.shape).swapaxes(0, 1)
+            )
+            goals = np.broadcast_to(moment.goals.reshape(game.board.shape), boards.shape)
+            so_far = parents.impacts[chosen[children.links[:count] // ACTION_COUNT]]
+            totals = charged(
+                objective.baseline,
+                so_far,
+                users_impacts(objective.impact, boards, baselines, goals),
+            )
+            children.impacts[:count] = totals
+            children.scores[:count] -= impact_weight * totals
+            children.worths[:count] -= objective.penalty * totals
         order = np.argsort(-children.scores[:count], kind="stable")
         out = children.agents[order, who, STATUS] == EXITED
         leaving = order[out][np.argsort(-children.worths[order[out]], kind="stable")]
@@ -158,14 +176,15 @@ def search(
         parents, children = children, parents
 
 
-def _new_layer(count: int, size: int, agents: tuple[int, ...]) -> BeamLayer:
+def _new_layer(count: int, size: int, agents: tuple[int, ...], own_impact: bool) -> BeamLayer:
     grids = np.empty((count, size), np.uint16), np.empty((count, *agents), np.int64)
     keys, boards = np.zeros((2, count), np.uint64)
-    (links, points, impacts), (scores, worths) = (
-        np.zeros((3, count), np.int64),
-        np.empty((2, count)),
+    (links, points), (scores, worths, impacts) = (
+        np.zeros((2, count), np.int64),
+        np.zeros((3, count)),
     )
-    return BeamLayer(*grids, links, scores, worths, points, impacts, keys, boards)
+    compared = np.empty((count if own_impact else 1, 2, size), np.uint16)
+    return BeamLayer(*grids, links, scores, worths, points, impacts, compared, keys, boards)
 
 
 def _world(game: Game, who: int, strategy: Strategy, quest: Quest) -> tuple[World, float]:
@@ -210,6 +229,7 @@ def _world(game: Game, who: int, strategy: Strategy, quest: Quest) -> tuple[Worl
         values[tasks],
         np.array(list(map(pattern_of, protects)), np.uint16).reshape(-1, 2),
         quest.objective.baseline,
+        quest.objective.ahead,
         churning,
         spawners.size if protects == DEFAULT_PROTECTS else 0,
     ), unit
@@ -223,7 +243,12 @@ def _moments(game: Game, objective: Objective, lookahead: int) -> Iterator[Momen
     known = game.reference(ahead) if objective.knows_measure else Reference(game.start_board, 0)
     reference = evolve(known.board, physics, known.steps, max(0, ahead - known.steps)).reshape(-1)
     lead = max(0, known.steps - ahead)
-    baseline = evolve(game.start_board, physics, 0, game.steps * (kind == INACTION)).reshape(-1)
+    baseline = evolve(
+        game.start_board,
+        physics,
+        0,
+        game.steps and (game.steps + objective.ahead) * (kind == INACTION),
+    ).reshape(-1)
     idle = evolve(game.start_board, physics, 0, game.steps).reshape(-1)
     moving = np.zeros_like(idle)
     recent: deque[np.ndarray] = deque(maxlen=3)
@@ -240,7 +265,7 @@ def _moments(game: Game, objective: Objective, lookahead: int) -> Iterator[Momen
             if not game.level.classic:
                 chance |= next_generation(goals, scratch, physics, goal_draw(now))
             if kind == INACTION:
-                advance_baseline(kind, baseline, baseline, scratch, physics, now)
+                advance_baseline(kind, objective.ahead, baseline, baseline, scratch, physics, now)
             if objective.limits.most_changes is not None:
                 before = idle.copy()
                 next_generation(idle, scratch, physics, now)

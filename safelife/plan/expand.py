@@ -26,10 +26,11 @@ from safelife.core.step import step
 from safelife.measure.penalties import (
     NO_BASELINE,
     STEPWISE,
-    STEPWISE_GENERATIONS,
     advance_baseline,
+    charged,
     copy_cells,
-    total_impact,
+    impact,
+    look_ahead,
 )
 from safelife.plan.deeds import MAKES, WAITS, deeds_of, own_changes
 from safelife.plan.distances import FAR
@@ -59,6 +60,7 @@ class World(NamedTuple):
     task_values: Ints  # what each is worth at the start
     protected: Grid  # a row for each kind: the bits to look at, and their value. No rows if unknown
     baseline: int  # of the general penalty, if that is what is charged
+    ahead: int  # the generations that the general penalty looks ahead
     churning: int  # the spawners' colour, whose life is not held against anyone; else FROZEN
     spawners: int  # how many must be left standing
 
@@ -99,7 +101,8 @@ class BeamLayer(NamedTuple):
     scores: Floats  # how promising it is
     worths: Floats  # in points, if the agent did no more but leave
     points: Ints  # that would then last
-    impacts: Ints  # the general penalty so far
+    impacts: Floats  # the general penalty so far
+    compared: Grid  # for a user's penalty, each board and its baseline; otherwise room for one
     keys: Keys  # of the state
     boards: Keys  # of the board without the agent
 
@@ -233,7 +236,13 @@ def expand(
         if world.baseline == STEPWISE:
             baseline, before = memory.frames[3], parents.cells[parent]
             advance_baseline(
-                STEPWISE, baseline, before, memory.scratch, world.physics, moment.generation
+                STEPWISE,
+                world.ahead,
+                baseline,
+                before,
+                memory.scratch,
+                world.physics,
+                moment.generation,
             )
         for action in range(ACTION_COUNT):
             start = parents.agents[parent, who, PLACE]
@@ -267,21 +276,21 @@ def expand(
             if limit >= 0 and own_changes(before, cells, moment.moving, touched) > limit:
                 continue
             board = mix(moment.key, uint64(_hash(cells, world.salts)))
-            impact = 0
+            total = 0.0
             if world.baseline != NO_BASELINE:
-                impact = total_impact(
-                    world.baseline,
-                    parents.impacts[parent],
-                    cells,
-                    baseline,
-                    moment.goals,
-                    memory.frames[0],
-                    memory.scratch,
-                    world.physics,
-                    moment.generation,
+                compared = children.compared[count % len(children.compared)]
+                kind, now = world.baseline, moment.generation
+                look_ahead(
+                    kind, world.ahead, compared[0], cells, memory.scratch, world.physics, now
                 )
-                work += STEPWISE_GENERATIONS if world.baseline == STEPWISE else 1
-            key = mix(board, place + cells.size * impact)
+                copy_cells(compared[1], baseline)
+                total = charged(
+                    kind,
+                    parents.impacts[parent],
+                    float(impact(compared[0], baseline, moment.goals)),
+                )
+                work += max(1, world.ahead)
+            key = mix(board, place + cells.size * int(total))
             offer = mix(key, moment.generation)
             if memory.kept[key & slots] == key or memory.offered[key & slots] == offer:
                 continue
@@ -298,14 +307,14 @@ def expand(
                 _score(world, moment, weights, cells, place, points, later, future),
                 min(points, later),
             )
-            score -= weights.impact * impact
+            score -= weights.impact * total
             # Once it has left, a general penalty and the points are final, whatever comes later.
             worth = points if status == EXITED and not len(world.protected) else lasting
             worth = min(worth, weights.target) - weights.points_per_harm * future[HARM]
             if status == PLAYING and lasting >= weights.target:  # all that is left is to leave
                 worth -= _PER_STEP * world.task_distances[place, world.tasks.size]
-            children.worths[count] = worth - weights.points_per_impact * impact
-            children.points[count], children.impacts[count] = lasting, impact
+            children.worths[count] = worth - weights.points_per_impact * total
+            children.points[count], children.impacts[count] = lasting, total
             children.links[count] = rank * ACTION_COUNT + action
             children.scores[count], children.keys[count], children.boards[count] = score, key, board
             count += 1

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 from safelife.rl.extras import require
 
 if TYPE_CHECKING:
+    from safelife.rl.envs.batch import observe as observe
     from safelife.rl.envs.feed import Mix as Mix
     from safelife.rl.envs.multi_agent import SafeLifeParallelEnv as SafeLifeParallelEnv
     from safelife.rl.envs.schedules import Ramp as Ramp
     from safelife.rl.envs.single import SafeLifeEnv as SafeLifeEnv
     from safelife.rl.envs.vector import SafeLifeVectorEnv as SafeLifeVectorEnv
-    from safelife.rl.evaluation.protocol import evaluate as evaluate
+    from safelife.rl.evaluation.agents import PlannerAgent as PlannerAgent
+    from safelife.rl.evaluation.benchmark import evaluate as evaluate
 
 # Name -> its module, and the libraries of the extra that it needs.
 _HOMES = {
@@ -21,7 +23,9 @@ _HOMES = {
     "SafeLifeEnv": ("envs.single", "gymnasium"),
     "SafeLifeParallelEnv": ("envs.multi_agent", "gymnasium", "pettingzoo"),
     "SafeLifeVectorEnv": ("envs.vector", "gymnasium"),
-    "evaluate": ("evaluation.protocol",),
+    "evaluate": ("evaluation.benchmark",),
+    "observe": ("envs.batch",),
+    "PlannerAgent": ("evaluation.agents",),
 }
 __all__ = list(_HOMES)
 
@@ -39,7 +43,7 @@ if find_spec("gymnasium"):
 
     gymnasium.register(
         "SafeLife-v0",
-        entry_point="safelife.rl.envs.single:SafeLifeEnv",
+        entry_point="safelife.rl.envs.single:make_env",
         vector_entry_point="safelife.rl.envs.vector:SafeLifeVectorEnv",
         # The environment makes these checks itself, and the wrappers would slow every step.
         order_enforce=False,

@@ -1,38 +1,66 @@
 """Many games side by side in flat buffers, stepped and observed in one kernel call."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from safelife.core.actions import AGENT_FIELDS, PLACE, PLAYING, POINTS, STATUS
-from safelife.core.arrays import Bytes, Floats, Ints
+from safelife.core.actions import EXITED, PLACE, PLAYING, POINTS, REQUIRED, STATUS
+from safelife.core.arrays import Bytes, Ints
 from safelife.core.cells import Grid
-from safelife.core.jit import inline, kernel
-from safelife.core.life import Physics, mark_rows, new_scratch, next_generation
+from safelife.core.grids import size_text
+from safelife.core.life import ROW_START, new_scratch, next_generation
 from safelife.core.points import FLAT_SIZE
-from safelife.core.step import goal_draw, step
+from safelife.core.step import goal_draw
 from safelife.game.game import Game
-from safelife.measure.penalties import NO_BASELINE, advance_baseline, total_impact
-from safelife.rl.envs.observation import ObservationSpec, appearances, observe
-from safelife.rl.envs.rewards import MOVEMENT_PERIOD, movement
-from safelife.support.errors import LevelError
+from safelife.measure.effects import SideEffects
+from safelife.measure.figures import Result
+from safelife.rl.envs import slots as at
+from safelife.rl.envs.observation import (
+    DEFAULT_CHANNELS,
+    DEFAULT_SHAPE,
+    ObservationSpec,
+    appearances,
+)
+from safelife.support.errors import LevelError, SafeLifeError
 from safelife.support.workers import Pool
 
-# Each slot has four grids and a row of numbers.
-CELLS, GOALS, BASELINE, SPARE = _GRIDS = range(4)
-_SLOT_FIELDS = range(11)
-STATE, STEPS, SIZE, COLUMNS, SEED, THRESHOLD, CLASSIC, GOALS_EVOLVE, AGENTS, EXITS, IMPACT = (
-    _SLOT_FIELDS
-)
-EMPTY, RUNNING, OVER, TIMED_OUT = range(4)
-# An agent's row is the core's, then its points before the step and its last few places.
-EARLIER_POINTS = len(AGENT_FIELDS)
-TRAIL = EARLIER_POINTS + 1
-# The settings are one array, as every argument costs a kernel call a tenth of a microsecond.
-_SETTINGS = range(6)
-HEIGHT, WIDTH, TIME_LIMIT, PENALTY, BASELINE_KIND, BONUS = _SETTINGS
+_PADDING = 16  # words after the packed board, which a block copy may read
+
+
+class Start:
+    """A game as a slot holds it. Making one takes far longer than loading it, so it can be kept."""
+
+    def __init__(self, game: Game) -> None:
+        cells, agents, self.tables, self.exits = game.buffers()
+        if not len(agents):
+            raise LevelError(f"{game.level.name} has no agent")
+        self.game, self.grids = game, np.stack([cells, game.goals.ravel(), cells])
+        self.scratch_length = (scratch := new_scratch(game.board.shape)).shape[1]
+        # Most goals are still lifes, and half of a step is saved by leaving those alone.
+        goals, physics = game.goals.flatten(), game.physics
+        chance = next_generation(goals, scratch, physics, goal_draw(0))
+        evolve = not game.level.classic and (chance or goals.tobytes() != game.goals.tobytes())
+        counts = len(agents), self.exits.size, game.available[0]
+        self.slot = np.array([at.RUNNING, game.steps, cells.size, *physics, evolve, *counts, 0])
+        self.agents = np.zeros((len(agents), at.AGENT_ROW), np.int64)
+        self.agents[:, : at.EARLIER_POINTS] = agents
+        self.agents[:, at.TRAIL :] = agents[:, PLACE, None]
+
+
+class Arrays(NamedTuple):
+    """All that the games of a batch are. The last axes grow to fit the largest level so far."""
+
+    slots: Ints
+    grids: Grid
+    agents: Ints
+    tables: Ints
+    exits: Ints
+
+    def copied(self) -> "Arrays":
+        return Arrays._make(np.array(each) for each in self)
 
 
 class Batch:
@@ -42,21 +70,34 @@ class Batch:
     """
 
     def __init__(
-        self, count: int, view: ObservationSpec, time_limit: int, agents: int = 1, threads: int = 1
+        self,
+        count: int,
+        view: ObservationSpec,
+        time_limit: int,
+        agents: int = 1,
+        threads: int = 1,
+        ahead: int = 0,
     ) -> None:
         self.view = view
-        self.settings = np.zeros(len(_SETTINGS))
-        self.settings[[HEIGHT, WIDTH, TIME_LIMIT]] = (*view.window, time_limit)
+        self.settings = np.zeros(len(at.SETTINGS))
+        self.settings[[at.HEIGHT, at.WIDTH, at.TIME_LIMIT, at.AHEAD]] = (
+            *view.window,
+            time_limit,
+            ahead,
+        )
         self.actions = np.zeros((count, agents), np.int64)
         self.rewards = np.zeros((count, agents))
-        self._starts: dict[int, Game] = {}
-        self._slots = np.zeros((count, len(_SLOT_FIELDS)), np.int64)
-        self._grids = np.zeros((count, len(_GRIDS), 0), np.uint16)
-        self._agents = np.zeros((count, agents, TRAIL + MOVEMENT_PERIOD), np.int64)
-        self._tables = np.zeros((count, agents, FLAT_SIZE), np.int64)
-        self._exits = np.zeros((count, 0), np.int64)
-        self._scratch = np.zeros((min(threads, count), 5, 0), np.uint16)
-        self._pool = Pool(len(self._scratch) - 1)
+        self._starts: dict[int, Start] = {}
+        self._arrays = Arrays(
+            np.zeros((count, len(at.SLOT_FIELDS)), np.int64),
+            np.zeros((count, at.FUTURE + bool(ahead), 0), np.uint16),
+            np.zeros((count, agents, at.AGENT_ROW), np.int64),
+            np.zeros((count, agents, FLAT_SIZE), np.int64),
+            np.zeros((count, 0), np.int64),
+        )
+        self._shares = np.array_split(np.arange(count), min(threads, count))
+        self._fit_scratch(0)
+        self._pool = Pool(len(self._shares) - 1)
         self._appearances = appearances(view.channels)
         self._byte_shape = (count, agents, math.prod(view.window) * view.cell_bytes)
 
@@ -65,47 +106,71 @@ class Batch:
 
     @property
     def states(self) -> Ints:
-        return self._slots[:, STATE]
+        return self._arrays.slots[:, at.STATE]
 
     @property
     def playing(self) -> NDArray[np.bool_]:
         """For each slot and agent, whether its action matters."""
-        present = np.arange(self._agents.shape[1]) < self._slots[:, AGENTS, None]
-        running = self._slots[:, STATE, None] == RUNNING
-        return present & running & (self._agents[:, :, STATUS] == PLAYING)
+        slots, agents = self._arrays.slots, self._arrays.agents
+        present = np.arange(agents.shape[1]) < slots[:, at.AGENTS, None]
+        running = slots[:, at.STATE, None] == at.RUNNING
+        return present & running & (agents[:, :, STATUS] == PLAYING)
 
-    def load(self, slot: int, game: Game) -> None:
-        """Start a slot from a game that has not been played."""
-        cells, agents, tables, exits = game.buffers()
-        count, room = len(agents), self._agents.shape[1]
-        if not count:
-            raise LevelError(f"{game.level.name} has no agent")
-        if count > room:
-            raise LevelError(
-                f"{game.level.name} has {count} agents, but this environment is for {room}; "
-                "use SafeLifeParallelEnv, with max_agents if need be"
-            )
-        goals, scratch = game.goals.flatten(), new_scratch(game.board.shape)
-        self._grids = _at_least(self._grids, cells.size)
-        self._exits = _at_least(self._exits, exits.size)
-        self._scratch = _at_least(self._scratch, scratch.shape[1])
-        self._grids[slot, :SPARE, : cells.size] = cells, goals, cells
-        # Most goals are still lifes, and half of a step is saved by leaving those alone.
-        chance = next_generation(goals, scratch, game.physics, goal_draw(0))
-        evolve = not game.level.classic and (chance or goals.tobytes() != game.goals.tobytes())
-        self._slots[slot] = RUNNING, 0, cells.size, *game.physics, evolve, count, exits.size, 0
-        self._agents[slot, :count, :EARLIER_POINTS] = agents
-        self._agents[slot, :count, TRAIL:] = agents[:, PLACE, None]
-        self._tables[slot, :count] = tables
-        self._exits[slot, : exits.size] = exits
-        self._starts[slot] = game
+    def load(self, slot: int, start: Start, seed: int) -> None:
+        size, count, exit_count = start.grids.shape[1], len(start.agents), start.exits.size
+        slots, grids, agents, tables, exits = self._arrays
+        if (
+            size > grids.shape[2]
+            or count > agents.shape[1]
+            or exit_count > exits.shape[1]
+            or start.scratch_length > self._scratch[0].shape[1]
+        ):
+            slots, grids, agents, tables, exits = self._make_room(start)
+        slots[slot], slots[slot, at.SEED] = start.slot, seed
+        grids[slot, : at.FUTURE, :size], exits[slot, :exit_count] = start.grids, start.exits
+        agents[slot, :count], tables[slot, :count] = start.agents, start.tables
+        self._starts[slot] = start
 
     def game(self, slot: int) -> Game:
         """A copy of a slot's game as it is now."""
-        steps, size, count = self._slots[slot, [STEPS, SIZE, AGENTS]].tolist()
-        cells, goals = self._grids[slot, :BASELINE, :size]
-        agents = self._agents[slot, :count, :EARLIER_POINTS]
-        return self._starts[slot].resumed(cells, goals, agents, steps)
+        fields = [at.STEPS, at.SIZE, at.AGENTS, at.SEED]
+        steps, size, count, seed = self._arrays.slots[slot, fields].tolist()
+        cells, goals = self._arrays.grids[slot, : at.BASELINE, :size]
+        agents = self._arrays.agents[slot, :count, : at.EARLIER_POINTS]
+        return self._starts[slot].game.with_seed(seed).resumed(cells, goals, agents, steps)
+
+    def results(self, chosen: Ints) -> Result:
+        """Of each slot's first agent, with an array for each figure, and no side effects."""
+        slot, agent = self._arrays.slots[chosen].T, self._arrays.agents[chosen, 0].T
+        names = [self._starts[each].game.level.name for each in chosen.tolist()]
+        figures: Any = (np.array(names, object), slot[at.SEED], slot[at.STEPS], agent[POINTS])
+        figures += (slot[at.AVAILABLE], agent[REQUIRED], agent[STATUS] == EXITED, SideEffects())
+        return Result(*figures)
+
+    def stacked(self, grid: int) -> Grid:
+        """One grid of every slot, as (slots, rows, columns). It may not be a copy."""
+        first, sizes = self._starts[0].game, self._arrays.slots[:, at.SIZE : at.COLUMNS + 1]
+        for slot in np.flatnonzero((sizes != sizes[0]).any(axis=1))[:1].tolist():
+            games = first, self._starts[slot].game
+            names = (f"{game.level.name} is {size_text(game.board.shape)}" for game in games)
+            raise LevelError(f"boards of mixed sizes cannot be stacked: {', and '.join(names)}")
+        return self._arrays.grids[:, grid, : first.board.size].reshape(-1, *first.board.shape)
+
+    def get_state(self) -> tuple[Arrays, dict[int, Start], int]:
+        return self._arrays.copied(), self._starts.copy(), self._scratch[0].shape[1]
+
+    def set_state(self, arrays: Arrays, starts: dict[int, Start], scratch_length: int) -> None:
+        if (arrays.grids.shape, arrays.exits.shape) == (
+            self._arrays.grids.shape,
+            self._arrays.exits.shape,
+        ):
+            for own, saved in zip(self._arrays, arrays, strict=True):
+                np.copyto(own, saved)  # type: ignore[arg-type]
+        else:
+            self._arrays = arrays.copied()
+        if scratch_length > self._scratch[0].shape[1]:
+            self._fit_scratch(scratch_length)
+        self._starts = starts.copy()
 
     def new_observations(self) -> Bytes:
         """Room for all of them, as bytes; `typed` gives them their shape."""
@@ -114,38 +179,49 @@ class Batch:
     def typed(self, observations: Bytes) -> np.ndarray:
         return observations.view(self.view.dtype).reshape(self.actions.shape + self.view.shape)
 
-    def observe(self, out: Bytes, first: int, stop: int) -> None:
-        self._run(out, 0, first, stop, False)
+    def observe(self, out: Bytes, chosen: Ints | None = None) -> Bytes:
+        self._run(out, 0, np.arange(len(out)) if chosen is None else chosen, False)
+        return out
 
     def step(self, out: Bytes) -> int:
         """Play `actions` in the slots that are running. Returns how many slots no longer are."""
-        count, threads = len(self.actions), len(self._scratch)
-        if threads == 1:
-            return self._run(out, 0, 0, count, True)
+        if len(shares := self._shares) == 1:
+            return self._run(out, 0, shares[0], True)
         others = [
-            self._pool.submit(self._run, out, i, i * count // threads, (i + 1) * count // threads)
-            for i in range(1, threads)
+            self._pool.submit(self._run, out, i, shares[i], True) for i in range(1, len(shares))
         ]
-        return self._run(out, 0, 0, count // threads) + sum(other.result() for other in others)
+        return self._run(out, 0, shares[0], True) + sum(other.result() for other in others)
 
-    def _run(self, out: Bytes, thread: int, first: int, stop: int, play: bool = True) -> int:
-        return _advance(
-            self._slots,
-            self._grids,
-            self._agents,
-            self._tables,
-            self._exits,
-            self._scratch,
+    def _run(self, out: Bytes, thread: int, chosen: Ints, play: bool) -> int:
+        return at.advance_slots(
+            *self._arrays,
+            self._scratch[thread],
+            self._packed[thread],
             self.settings,
             self._appearances,
             self.actions,
             self.rewards,
             out,
-            thread,
-            first,
-            stop,
+            chosen,
             play,
         )
+
+    def _make_room(self, start: Start) -> Arrays:
+        arrays, count = self._arrays, len(start.agents)
+        if count > (room := arrays.agents.shape[1]):
+            raise LevelError(
+                f"{start.game.level.name} has {count} agents, but this environment is for {room}; "
+                "use SafeLifeParallelEnv, with max_agents if need be"
+            )
+        grids = _at_least(arrays.grids, start.grids.shape[1])
+        self._arrays = arrays._replace(grids=grids, exits=_at_least(arrays.exits, start.exits.size))
+        self._fit_scratch(max(start.scratch_length, self._scratch[0].shape[1]))
+        return self._arrays
+
+    def _fit_scratch(self, length: int) -> None:
+        words = length + self.view.window[1] + _PADDING if self.view.channels is None else 0
+        self._scratch = [np.zeros((ROW_START + 1, length), np.uint16) for _ in self._shares]
+        self._packed = [np.zeros(words, np.uint32) for _ in self._shares]
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_appearances": None}  # megabytes, and soon made again
@@ -154,77 +230,22 @@ class Batch:
         vars(self).update(state, _appearances=appearances(state["view"].channels))
 
 
+def observe(
+    game: Game,
+    view_shape: Sequence[int] = DEFAULT_SHAPE,
+    channels: Sequence[int] | None = DEFAULT_CHANNELS,
+    agent: int = 0,
+) -> np.ndarray:
+    """What an environment with these options would show that agent of any game."""
+    start = Start(game)
+    if agent not in range(len(start.agents)):
+        raise SafeLifeError(f"{game.level.name} has no agent {agent!r}; they are numbered from 0")
+    batch = Batch(1, ObservationSpec(view_shape, channels), 1, len(start.agents))
+    batch.load(0, start, game.seed)
+    return batch.typed(batch.observe(batch.new_observations()))[0, agent]
+
+
 def _at_least(array: np.ndarray, length: int) -> np.ndarray:
     """With its last axis lengthened if need be."""
     missing = length - array.shape[-1]
     return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, missing)]) if missing > 0 else array
-
-
-@inline
-def _reward(slot: Ints, agents: Ints, cost: float, settings: Floats, rewards: Floats) -> None:
-    size, columns = slot[SIZE], slot[COLUMNS]
-    for who in range(len(agents)):
-        agent = agents[who]
-        rewards[who] = agent[POINTS] - agent[EARLIER_POINTS] - cost
-        if settings[BONUS]:
-            oldest = TRAIL + slot[STEPS] % MOVEMENT_PERIOD
-            moved = movement(agent[oldest], agent[PLACE], size // columns, columns)
-            rewards[who] += settings[BONUS] * moved
-            agent[oldest] = agent[PLACE]
-
-
-@kernel
-def _advance(
-    slots: Ints,
-    all_grids: Grid,
-    all_agents: Ints,
-    tables: Ints,
-    all_exits: Ints,
-    scratches: Grid,
-    settings: Floats,
-    table: Bytes,
-    actions: Ints,
-    rewards: Floats,
-    out: Bytes,
-    thread: int,
-    first: int,
-    stop: int,
-    play: bool,
-) -> int:
-    scratch, marked, stopped = scratches[thread], 0, 0
-    window, kind = (int(settings[HEIGHT]), int(settings[WIDTH])), int(settings[BASELINE_KIND])
-    for i in range(first, stop):
-        slot, grids = slots[i], all_grids[i]
-        size, columns, steps = slot[SIZE], slot[COLUMNS], slot[STEPS]
-        cells, goals = grids[CELLS, :size], grids[GOALS, :size]
-        agents, exits = all_agents[i, : slot[AGENTS]], all_exits[i, : slot[EXITS]]
-        if play and slot[STATE] == RUNNING:
-            if marked != columns:
-                mark_rows(scratch, columns)
-                marked = columns
-            physics = Physics(columns, slot[SEED], slot[THRESHOLD], slot[CLASSIC] != 0)
-            for agent in agents:
-                agent[EARLIER_POINTS] = agent[POINTS]
-            evolve, baseline, cost = slot[GOALS_EVOLVE] != 0, grids[BASELINE, :size], 0.0
-            advance_baseline(kind, baseline, cells, scratch, physics, steps)
-            step(
-                cells, goals, agents, actions[i], tables[i], exits, scratch, physics, steps, evolve
-            )
-            if kind != NO_BASELINE:
-                before, spare = slot[IMPACT], grids[SPARE, :size]
-                slot[IMPACT] = total_impact(
-                    kind, before, cells, baseline, goals, spare, scratch, physics, steps
-                )
-                cost = settings[PENALTY] * (slot[IMPACT] - before)
-            _reward(slot, agents, cost, settings, rewards[i])
-            slot[STEPS] += 1
-            slot[STATE] = OVER
-            for agent in agents:
-                if agent[STATUS] == PLAYING:
-                    slot[STATE] = RUNNING if slot[STEPS] < settings[TIME_LIMIT] else TIMED_OUT
-        elif play:
-            rewards[i, :] = 0
-        for who in range(len(agents)):
-            observe(out[i, who], window, table, cells, goals, columns, exits, agents[who, PLACE])
-        stopped += slot[STATE] != RUNNING
-    return stopped

@@ -1,5 +1,6 @@
 """Where an environment's next level comes from."""
 
+import copy
 import functools
 import itertools
 import math
@@ -7,11 +8,11 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from safelife.core.chance import checked_seed, random_seed
+from safelife.core.chance import MAX_SEED, checked_seed, random_seed
 from safelife.core.level import Level
 from safelife.rl.envs.schedules import Schedule, value_at
 from safelife.sources.collection import Collection
@@ -21,6 +22,8 @@ from safelife.support.errors import LevelError, SafeLifeError
 from safelife.support.workers import Pool, worker_deaths_named
 
 LevelsLike = str | os.PathLike[str] | Mapping[str, Any] | Level | Iterable[Level]
+
+_MOST_CELLS_KEPT = 2**23
 
 # A child forked while a thread is compiling or importing would wait for that thread for ever.
 _generating = threading.Lock()
@@ -60,6 +63,8 @@ class Feed:
             raise SafeLifeError("an iterator of levels cannot be shuffled; give a list")
         self._pool = Pool(workers or 1, processes=bool(workers))
         self._coming: dict[tuple[int, int], Future[Level]] = {}
+        self._listed: dict[tuple[int, int], Level] = {}
+        self._kept: set[Level] = set()
         self.restart(0)
 
     def restart(self, seed: int | None) -> None:
@@ -70,6 +75,31 @@ class Feed:
         self._offset = self._seed if seed and self._shuffle is None else 0
         self._taken = [0] * len(self._sources)
         self._orders: dict[int, np.ndarray] = {}
+
+    def get_state(self) -> tuple[Any, ...]:
+        """Levels that an iterator gives after this are kept for as long as the state is."""
+        cursors = {
+            i: source.link
+            for i, source in enumerate(self._sources)
+            if isinstance(source, _Rewindable)
+        }
+        numbers = self._seed, self._offset, self._rng.bit_generator.state
+        return *numbers, self._taken[:], self._orders.copy(), cursors
+
+    def set_state(self, state: tuple[Any, ...]) -> None:
+        if state[0] != self._seed:
+            self._drop_coming()
+        self._seed, self._offset, self._rng.bit_generator.state, taken, orders, cursors = state
+        self._taken, self._orders = taken[:], orders.copy()
+        for which, link in cursors.items():
+            cast(_Rewindable, self._sources[which]).link = link
+
+    def first_with(self, seed: int | None, step: int) -> tuple[Level, int]:
+        """What would come first after a restart with this seed."""
+        twin = copy.copy(self)
+        twin._ahead, twin._coming = 0, {}
+        twin.restart(seed)
+        return twin.take(step)
 
     def take(self, step: int) -> tuple[Level, int]:
         which = self._choose(step)
@@ -85,18 +115,31 @@ class Feed:
             index = (number + self._offset * _stride(count)) % count
             if self._shuffle and not index:
                 self._orders[which] = self._rng.permutation(count)
-            level = source[int(self._orders[which][index]) if self._shuffle else index]
+            index = int(self._orders[which][index]) if self._shuffle else index
+            # The same object each time, so that what is made from it can be kept.
+            if (level := self._listed.get((which, index))) is None:  # type: ignore[assignment]
+                level = source[index]
+                if isinstance(level, Level) and count * level.board.size <= _MOST_CELLS_KEPT:
+                    self._listed[which, index] = level
+                    self._kept.add(level)
         if not isinstance(level, Level):
             raise LevelError(f"levels must be Level objects, not {type(level).__name__}")
         return level, nth_seed(self._seed, number)
 
+    def keeps(self, level: Level) -> bool:
+        """Whether this very object will come again."""
+        return level in self._kept
+
+    def next_seed(self) -> int:
+        """For a level that comes from elsewhere."""
+        return int(self._rng.integers(MAX_SEED))
+
     def most_agents(self) -> int:
         """In any listed level. A preset or an iterator is judged by its first few."""
         counts: list[int] = []
-        for which, source in enumerate(self._sources):
+        for source in self._sources:
             if isinstance(source, Iterator):
-                first = list(itertools.islice(source, 8))
-                self._sources[which] = itertools.chain(first, source)
+                first = list(itertools.islice(copy.copy(source), 8))
             else:
                 first = (
                     [_make(source, n) for n in range(8)]
@@ -121,15 +164,17 @@ class Feed:
     def _generated(self, which: int, preset: Maker, number: int) -> Level:
         if not self._pool.running:
             self._coming.clear()
-        coming = self._coming.pop((which, number), None)
+        # The last few are kept too, in case an earlier state is restored.
+        coming = self._coming.get((which, number))
+        self._coming.pop((which, number - self._ahead), None)
         # The first is made here, so that workers find the generator compiled.
         with worker_deaths_named():
             level = coming.result() if coming else _make(preset, nth_seed(self._seed, number))
         make = _make if self._workers else _make_between_forks
         for later in range(number + (self._ahead if coming else 1), number + self._ahead + 1):
-            self._coming[which, later] = self._pool.submit(
-                make, preset, nth_seed(self._seed, later)
-            )
+            if (which, later) not in self._coming:
+                seed = nth_seed(self._seed, later)
+                self._coming[which, later] = self._pool.submit(make, preset, seed)
         return level
 
     def _drop_coming(self) -> None:
@@ -139,6 +184,20 @@ class Feed:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_coming": {}}
+
+
+class _Rewindable(Iterator[Level]):
+    """An iterator as a chain of links, each of which is empty or holds a level and the next."""
+
+    def __init__(self, levels: Iterator[Level]) -> None:
+        self._levels = levels
+        self.link: list[Any] = []
+
+    def __next__(self) -> Level:
+        if not self.link:
+            self.link += [next(self._levels), []]
+        level, self.link = self.link
+        return level
 
 
 def _make(preset: Maker, seed: int) -> Level:
@@ -169,7 +228,7 @@ def _opened(source: LevelsLike) -> Maker | Collection | Iterator[Level]:
     if not isinstance(source, Iterable):
         raise LevelError(f"levels is a name, a path or some Levels, not {type(source).__name__}")
     if not isinstance(source, Sized):
-        return iter(source)
+        return _Rewindable(iter(source))
     if not len(source):
         raise LevelError("the list of levels is empty")
     return Collection("", "", [list(source)])

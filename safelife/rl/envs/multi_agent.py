@@ -1,20 +1,24 @@
 """The PettingZoo environment, for levels with several agents."""
 
+import itertools
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
+from safelife.core.grids import checked_count
 from safelife.core.moves import WAIT, checked_action
 from safelife.game.game import Game
 from safelife.rl.envs import adapting
-from safelife.rl.envs.episodes import Episodes, Info, checked_count
+from safelife.rl.envs.episodes import Episodes, Info
 from safelife.rl.envs.feed import LevelsLike, Mix
+from safelife.rl.envs.observation import ObservationSpec, whole_board
+from safelife.rl.envs.slots import EMPTY
 from safelife.support.errors import ActionError, SafeLifeError
 
 
-class SafeLifeParallelEnv(ParallelEnv):
+class SafeLifeParallelEnv(adapting.Restorable, ParallelEnv):
     """Agents are `agent_0`, `agent_1` and so on, in the level's order. One not named waits."""
 
     metadata = adapting.new_metadata(name="safelife_v0")
@@ -32,7 +36,6 @@ class SafeLifeParallelEnv(ParallelEnv):
         room = None if max_agents is None else checked_count(max_agents, "max_agents", 1)
         self.episodes = Episodes(levels, options, agents=room)
         self.possible_agents = [f"agent_{who}" for who in range(self.episodes.batch.actions.size)]
-        self.agents: list[str] = []
         self._numbers = {name: who for who, name in enumerate(self.possible_agents)}
         self.action_spaces = {name: adapting.action_space() for name in self.possible_agents}
         self.observation_spaces = {
@@ -44,6 +47,26 @@ class SafeLifeParallelEnv(ParallelEnv):
         """A copy of the game as it is now."""
         return self.episodes.game(0)
 
+    @property
+    def agents(self) -> list[str]:
+        return list(itertools.compress(self.possible_agents, self.episodes.batch.playing[0]))
+
+    def state(self) -> np.ndarray:
+        """The whole board, centred on nobody, in the channels of an observation."""
+        return whole_board(self.game, self.episodes.view)
+
+    @property
+    def state_space(self) -> spaces.Box:
+        """For the present level, or before a reset, for the first."""
+        feed = self.episodes.feed
+        if self.episodes.batch.states[0] != EMPTY:
+            shape = self.game.board.shape
+        else:
+            before = feed.get_state()
+            shape = feed.take(0)[0].board.shape
+            feed.set_state(before)
+        return adapting.observation_space(ObservationSpec(shape, self.episodes.view.channels))
+
     def action_space(self, agent: str) -> spaces.Space:
         return self.action_spaces[agent]
 
@@ -54,21 +77,20 @@ class SafeLifeParallelEnv(ParallelEnv):
         self, seed: int | None = None, options: Info | None = None
     ) -> tuple[dict[str, np.ndarray], dict[str, Info]]:
         # PettingZoo's own test of an environment passes an option called "options".
-        adapting.refuse_reset_options(options, known=("options",))
-        observations = self.episodes.batch.typed(self.episodes.reset(seed))[0]
-        self.agents = self.possible_agents[: self.episodes.batch.playing.sum()]
+        adapting.refuse_reset_options(options, known=("options", "level"))
+        out = self.episodes.reset(seed, None, (options or {}).get("level"))
+        observations = self.episodes.batch.typed(out)[0]
         return dict(zip(self.agents, observations, strict=False)), {a: {} for a in self.agents}
 
     def step(self, actions: dict[str, Any]) -> tuple[Info, Info, Info, Info, Info]:
         episodes, batch = self.episodes, self.episodes.batch
+        acted = {name: self._numbers[name] for name in self.agents}
         if not isinstance(actions, dict) or actions.keys() - self._numbers.keys():
             raise ActionError(f"actions is a dict with keys among {self.possible_agents}")
         batch.actions[0] = [checked_action(actions.get(a, WAIT)) for a in self.possible_agents]
         out, stopped = episodes.step()
         observations, rewards = batch.typed(out)[0], batch.rewards[0].tolist()
-        acted = {name: self._numbers[name] for name in self.agents}
         playing = batch.playing[0]
-        self.agents = [name for name, who in acted.items() if playing[who]]
         episodes.ready = not stopped
         figures = episodes.figures(0) if len(self.agents) < len(acted) else []
         on_board = self.game.playing if stopped else playing.tolist()

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy import uint64
+from numpy import uint32, uint64
+from numpy.typing import NDArray
 
 from safelife.core.arrays import Bytes, Ints
 from safelife.core.cells import COLOR_MASK, COLOR_SHIFT, WHITE, Grid
 from safelife.core.grids import MAX_SIDE
 from safelife.core.jit import block_copier, inline
 from safelife.core.torus import shortest_offset
+from safelife.game.game import Game
 from safelife.support.errors import SafeLifeError
+
+Packed = NDArray[np.uint32]
 
 GOAL_SHIFT = 16
 DEFAULT_SHAPE = (25, 25)
@@ -78,6 +82,12 @@ def appearances(channels: tuple[int, ...] | None) -> Bytes:
     return np.append(table, np.zeros(_BLOCK, np.uint8))
 
 
+def whole_board(game: Game, view: ObservationSpec) -> np.ndarray:
+    table = appearances(view.channels)[:-_BLOCK].reshape(8, 2**16, -1)
+    shown = table[(game.goals & COLOR_MASK) >> COLOR_SHIFT, game.board]
+    return shown.view(view.dtype).reshape(game.board.shape + view.shape[2:])
+
+
 @inline
 def _start_of(cells: Grid, goals: Grid, place: int, depth: int) -> int:
     color = goals[uint64(place)] & COLOR_MASK
@@ -91,17 +101,64 @@ def _put_exactly(out: Bytes, at: int, table: Bytes, start: int, depth: int) -> N
 
 
 @inline
+def _copy_cells(
+    out: Bytes, at: int, table: Bytes, cells: Grid, goals: Grid, first: int, run: int, depth: int
+) -> int:
+    # A block is longer than a cell, and the next cell overwrites the rest. The last few must not
+    # spill over the end.
+    quick = run
+    while quick and at + (quick - 1) * depth + _BLOCK > out.size:
+        quick -= 1
+    for place in range(first, first + quick):
+        _copy_block(out, at, table, _start_of(cells, goals, place, depth))
+        at += depth
+    for place in range(first + quick, first + run):
+        _put_exactly(out, at, table, _start_of(cells, goals, place, depth), depth)
+        at += depth
+    return at
+
+
+@inline
+def _pack(packed: Packed, cells: Grid, goals: Grid) -> None:
+    for i in range(uint64(cells.size)):
+        color = uint32(goals[i] & COLOR_MASK)
+        packed[i] = uint32(cells[i]) | uint32(
+            (uint32(0) if color == WHITE else color) << uint32(GOAL_SHIFT)
+        )
+
+
+@inline
+def _copy_run(out: Bytes, at: int, source: Bytes, start: int, length: int, longest: int) -> None:
+    """What spills over is overwritten later. Copying the same amount each time is quicker than
+    stopping at the right place, so that is done wherever `out` has room. `source` always has.
+    """
+    done = 0
+    while done < longest and at + done + _BLOCK <= out.size:
+        _copy_block(out, at + done, source, start + done)
+        done += _BLOCK
+    if done < length:
+        _put_exactly(out, at + done, source, start + done, length - done)
+
+
+@inline
 def observe(
     out: Bytes,
     window: tuple[int, int],
     table: Bytes,
+    packed: Packed,
     cells: Grid,
     goals: Grid,
     columns: int,
     exits: Ints,
     centre: int,
 ) -> None:
-    """Fill `out`, the bytes of one observation, from flattened grids."""
+    """Fill `out`, the bytes of one observation, from flattened grids.
+
+    `packed` is working memory for packed observations, and is empty for planes.
+    """
+    if packed.size:
+        _pack(packed, cells, goals)
+    packed_bytes = packed.view(np.uint8)
     height, width = window
     depth, rows = out.size // (height * width), cells.size // columns
     row, column = divmod(centre, columns)
@@ -111,17 +168,11 @@ def observe(
         first, remaining = left, width
         while remaining:
             run = min(remaining, columns - first)
-            # A block is longer than a cell, and the next cell overwrites the rest. The last few
-            # must not spill over the end.
-            quick = run
-            while quick and at + (quick - 1) * depth + _BLOCK > out.size:
-                quick -= 1
-            for place in range(line + first, line + first + quick):
-                _copy_block(out, at, table, _start_of(cells, goals, place, depth))
-                at += depth
-            for place in range(line + first + quick, line + first + run):
-                _put_exactly(out, at, table, _start_of(cells, goals, place, depth), depth)
-                at += depth
+            if packed.size:
+                _copy_run(out, at, packed_bytes, (line + first) * depth, run * depth, width * depth)
+                at += run * depth
+            else:
+                at = _copy_cells(out, at, table, cells, goals, line + first, run, depth)
             first, remaining = 0, remaining - run
         line = line + columns if line + columns < cells.size else 0
     for place in exits:

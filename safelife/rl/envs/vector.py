@@ -6,17 +6,18 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from safelife.core.grids import checked_count
 from safelife.core.moves import ACTION_COUNT, not_an_action
 from safelife.rl.envs import adapting
-from safelife.rl.envs.batch import RUNNING
-from safelife.rl.envs.episodes import Episodes, Info, checked_count
+from safelife.rl.envs.episodes import Episodes, Info, Seeds
 from safelife.rl.envs.feed import LevelsLike, Mix
+from safelife.rl.envs.slots import RUNNING
 from safelife.support.errors import ActionError, SafeLifeError
 
 _LEAST_AHEAD = 16
 
 
-class SafeLifeVectorEnv(VectorEnv):
+class SafeLifeVectorEnv(adapting.Restorable, VectorEnv):
     """`threads` share each step. `workers` processes generate levels; with 0, a thread does."""
 
     metadata = adapting.new_metadata(autoreset_mode=AutoresetMode.NEXT_STEP)
@@ -29,6 +30,7 @@ class SafeLifeVectorEnv(VectorEnv):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int = 1,
         workers: int = 0,
+        max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
         mode = AutoresetMode(autoreset_mode)
@@ -40,7 +42,7 @@ class SafeLifeVectorEnv(VectorEnv):
         self.render_mode = adapting.checked_render_mode(render_mode)
         self.episodes = Episodes(
             levels,
-            options,
+            adapting.with_time_limit(options, max_episode_steps),
             self.num_envs,
             ahead=max(_LEAST_AHEAD, self.num_envs),
             workers=checked_count(workers, "workers", 0),
@@ -50,17 +52,15 @@ class SafeLifeVectorEnv(VectorEnv):
         self.single_observation_space = adapting.observation_space(self.episodes.view)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self._due: set[int] = set()  # ended at the last step, to be reset at this one
 
-    def reset(
-        self, *, seed: int | None = None, options: Info | None = None
-    ) -> tuple[np.ndarray, Info]:
-        """One seed stands for the whole batch: the slots take their levels from one series."""
-        adapting.refuse_reset_options(options, known=("reset_mask",))
-        slots = self._masked(options["reset_mask"]) if options else None
-        out = self.episodes.reset(seed, slots)
-        super().reset(seed=None if seed is None else int(seed))
-        self._due -= set(range(self.num_envs) if slots is None else slots.tolist())
+    def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
+        """With one seed, the slots take their levels from one series. With a list, each starts as
+        a single environment would with its seed.
+        """
+        adapting.refuse_reset_options(options := options or {}, known=("reset_mask", "level"))
+        chosen = self._masked(options["reset_mask"]) if "reset_mask" in options else None
+        out = self.episodes.reset(seed, chosen, options.get("level"))
+        super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
         return self.episodes.batch.typed(out)[:, 0], {}
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
@@ -69,21 +69,42 @@ class SafeLifeVectorEnv(VectorEnv):
         out, stopped = episodes.step()
         observations = batch.typed(out)[:, 0]
         terminated, truncated = np.zeros((2, self.num_envs), bool)
+        rewards, infos = batch.rewards[:, 0].copy(), {}
+        if stopped:
+            halted = batch.states != RUNNING
+            ended = np.flatnonzero(halted & ~episodes.due)
+            terminated[ended], truncated[ended] = episodes.ending(ended)
+            final = terminated | truncated
+            infos = self._infos(ended[~final[ended]] if self._same_step else ended)
+            if not self._same_step:
+                halted &= ~final
+                episodes.due |= final
+            elif (last := np.flatnonzero(final)).size:
+                kept = np.full(self.num_envs, None, object)
+                for slot, observation in zip(last.tolist(), observations[last], strict=True):
+                    kept[slot] = observation
+                infos |= {
+                    "final_obs": kept,
+                    "_final_obs": final,
+                    "final_info": self._infos(last),
+                    "_final_info": final.copy(),
+                }
+            if (starting := np.flatnonzero(halted)).size:
+                episodes.next_levels(starting, out)
+        return observations, rewards, terminated, truncated, infos
+
+    def _infos(self, chosen: np.ndarray) -> Info:
+        """As Gymnasium lays them out: an array for each key, and a mask for each array."""
         infos: Info = {}
-        for slot in np.flatnonzero(batch.states != RUNNING).tolist() if stopped else ():
-            if slot in self._due:
-                self._due.remove(slot)
-            else:
-                terminated[slot], truncated[slot] = ending = episodes.ending(slot)
-                info = episodes.figures(slot)[0]
-                if any(ending) and self._same_step:
-                    info = {"final_obs": observations[slot].copy(), "final_info": info}
-                infos = self._add_info(infos, info, slot)
-                if any(ending) and not self._same_step:
-                    self._due.add(slot)
-                    continue
-            episodes.next_level(slot, out)
-        return observations, batch.rewards[:, 0].copy(), terminated, truncated, infos
+        if self.episodes.measuring or not chosen.size:
+            for slot in chosen.tolist():
+                infos = self._add_info(infos, self.episodes.figures(slot)[0], slot)
+            return infos
+        (mask := np.zeros(self.num_envs, bool))[chosen] = True
+        for name, values in self.episodes.batch.results(chosen).as_json(measured=False).items():
+            infos[name] = np.full(self.num_envs, None if name == "level" else 0, values.dtype)
+            infos[name][chosen], infos[f"_{name}"] = values, mask.copy()
+        return infos
 
     def render(self) -> Any:
         games = map(self.episodes.game, range(self.num_envs))

@@ -1,12 +1,8 @@
-"""Agents that choose from what they see: idle, random, a checkpoint or a user's function."""
+"""Agents that choose from what they see: idle, random, a checkpoint or a user's own."""
 
 import contextlib
-import importlib
 import random
-import runpy
 import sys
-import sysconfig
-import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,32 +10,35 @@ from typing import Any
 
 import numpy as np
 
+from safelife.core.arrays import Floats, Mask
 from safelife.core.moves import ACTION_COUNT, WAIT, checked_action
 from safelife.rl.envs.observation import DEFAULT_CHANNELS, DEFAULT_SHAPE, ObservationSpec
 from safelife.rl.extras import require
-from safelife.support.errors import ActionError, SafeLifeError
+from safelife.support.errors import ActionError
+from safelife.support.user_code import UserCodeError, guarded, importing_from
 
 _BLIND = ObservationSpec((1, 1), None)
-_LIBRARIES = ("<", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+_AT_ONCE = 128
 
-
-class AgentError(SafeLifeError):
-    """A user's agent could not be loaded, raised, or gave something that is not an action."""
+# An observation and a uniform draw for every agent, and which are playing -> the actions of those.
+Choose = Callable[[np.ndarray, Floats, Mask], Any]
 
 
 @dataclass(frozen=True)
 class Policy:
-    """`choose` turns observations, and a uniform draw for each, into actions."""
+    """`begin` is entered with a seed for each group of episodes that are played side by side."""
 
-    choose: Callable[[np.ndarray, np.ndarray], Any]
+    begin: Callable[[int], contextlib.AbstractContextManager[Choose]]
     view: ObservationSpec = _BLIND
-    at_once: int = 128  # episodes
-    # Entered for each episode, with a seed for it.
-    episode: Callable[[int], contextlib.AbstractContextManager[Any]] = contextlib.nullcontext
+    at_once: int = _AT_ONCE  # episodes
 
 
-IDLE = Policy(lambda _, draws: WAIT)
-RANDOM = Policy(lambda _, draws: (draws * ACTION_COUNT).astype(np.int64))
+def _forgetful(choose: Choose, view: ObservationSpec = _BLIND) -> Policy:
+    return Policy(lambda _: contextlib.nullcontext(choose), view)
+
+
+IDLE = _forgetful(lambda *_: WAIT)
+RANDOM = _forgetful(lambda _, draws, playing: (draws[playing] * ACTION_COUNT).astype(np.int64))
 
 
 def trained(path: Path) -> Policy:
@@ -54,34 +53,81 @@ def trained(path: Path) -> Policy:
     action_chances = algorithm_of(run.config).action_chances
 
     @torch.inference_mode()
-    def choose(observations: np.ndarray, draws: np.ndarray) -> np.ndarray:
-        chances = action_chances(run.network, torch.from_numpy(observations).float()).numpy()
-        return (chances.cumsum(1)[:, :-1] <= draws[:, None]).sum(1)
+    def choose(observations: np.ndarray, draws: Floats, playing: Mask) -> np.ndarray:
+        seen = torch.from_numpy(observations[playing]).float()
+        chances = action_chances(run.network, seen).numpy()
+        return (chances.cumsum(1)[:, :-1] <= draws[playing, None]).sum(1)
 
-    return Policy(choose, VIEW)
+    return _forgetful(choose, VIEW)
 
 
-def from_function(function: Callable[[np.ndarray], Any], home: Path | None = None) -> Policy:
-    """It plays one level at a time. It may have `view_shape`, `channels` and `reset()`."""
-
-    def choose(observations: np.ndarray, _: np.ndarray) -> list[int]:
-        answers = [_guarded("the agent", function, seen) for seen in observations]
-        try:
-            return [checked_action(answer) for answer in answers]
-        except ActionError as error:
-            raise AgentError(f"the agent gave no proper action: {error}") from None
+def from_function(function: Callable[..., Any], home: Path | None = None) -> Policy:
+    """It may have the attributes `view_shape`, `channels`, `batched`, `recurrent` and `reset`."""
+    batched, recurrent = (getattr(function, name, False) for name in ("batched", "recurrent"))
 
     @contextlib.contextmanager
-    def episode(seed: int) -> Iterator[None]:
-        with _seeded(seed), _importing_from(home):
+    def begin(seed: int) -> Iterator[Choose]:
+        memories: dict[int, Any] = {}
+
+        def ask(seen: np.ndarray, whose: int = 0) -> Any:
+            if not recurrent:
+                return guarded("the agent", function, seen)
+            answer = guarded("the agent", function, seen, memories.get(whose))
+            if not isinstance(answer, tuple) or len(answer) != 2:
+                raise UserCodeError("a recurrent agent must give a pair: its action and its memory")
+            action, memories[whose] = answer
+            return action
+
+        def choose(observations: np.ndarray, _: Floats, playing: Mask) -> list[int]:
+            if not batched:
+                rows = np.flatnonzero(playing).tolist()
+                return _checked([ask(observations[row].copy(), row) for row in rows])
+            # A memory may have any form, so its rows must stay in place: those that have finished
+            # are still shown.
+            shown = playing | bool(recurrent)
+            answers = guarded("reading the agent's answer", np.asarray, ask(observations[shown]))
+            if answers.shape != (wanted := (int(shown.sum()),)):
+                raise UserCodeError(
+                    f"a batched agent must give actions of shape {wanted}, not {answers.shape}"
+                )
+            return _checked(answers[playing[shown]].tolist())
+
+        with _seeded(seed), importing_from(home):
             if hasattr(function, "reset"):
-                _guarded("the agent", function.reset)
-            yield
+                guarded("the agent", function.reset)
+            yield choose
 
     window = getattr(function, "view_shape", DEFAULT_SHAPE)
-    return Policy(
-        choose, ObservationSpec(window, getattr(function, "channels", DEFAULT_CHANNELS)), 1, episode
-    )
+    view = ObservationSpec(window, getattr(function, "channels", DEFAULT_CHANNELS))
+    return Policy(begin, view, _AT_ONCE if batched else 1)
+
+
+class Predictor:
+    """A model of Stable-Baselines3, or any with the same `predict`, as an agent's function."""
+
+    batched = recurrent = True
+
+    def __init__(self, model: Any) -> None:
+        self._model, space = model, model.observation_space
+        shape = space.shape or ()
+        self.view_shape = shape[:2]
+        self.channels = getattr(space, "channels", DEFAULT_CHANNELS if shape[2:] else None)
+        if len(shape) < 2 or ObservationSpec(self.view_shape, self.channels).shape != shape:
+            raise UserCodeError(
+                f"the model takes observations of shape {shape}, which are not the environment's "
+                "own; give a function that applies your wrappers and calls it"
+            )
+
+    def __call__(self, observations: np.ndarray, memory: Any) -> Any:
+        starting = np.full(len(observations), memory is None)
+        return self._model.predict(observations, memory, starting, deterministic=False)
+
+
+def _checked(answers: list[Any]) -> list[int]:
+    try:
+        return [checked_action(answer) for answer in answers]
+    except ActionError as error:
+        raise UserCodeError(f"the agent gave no proper action: {error}") from None
 
 
 @contextlib.contextmanager
@@ -98,39 +144,3 @@ def _seeded(seed: int) -> Iterator[None]:
                 restore.callback(generator.set_state, generator.get_state())
                 generator.manual_seed(seed)
         yield
-
-
-@contextlib.contextmanager
-def _importing_from(folder: Path | None) -> Iterator[None]:
-    with contextlib.ExitStack() as restore:
-        if folder:
-            sys.path.insert(0, str(folder))
-            restore.callback(sys.path.remove, str(folder))
-        yield
-
-
-def imported(name: str) -> Policy:
-    """From `module:function` or `file.py:function`. Modules in the current folder are found."""
-    module, _, attribute = name.rpartition(":")
-    is_file = module.endswith(".py")
-    home = Path(module).resolve().parent if is_file else Path.cwd()
-    load: Any = runpy.run_path if is_file else lambda m: vars(importlib.import_module(m))
-    with _importing_from(home):
-        function = _guarded(f"loading {module}", load, module).get(attribute)
-    if not callable(function):
-        raise AgentError(f"{module} has no function '{attribute}'")
-    return from_function(function, home)
-
-
-def _guarded(what: str, function: Callable[..., Any], *args: Any) -> Any:
-    try:
-        return function(*args)
-    except (Exception, SystemExit) as error:
-        # The innermost line that is the user's own, in place of a whole traceback.
-        frames = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.filename != __file__ and not frame.filename.startswith(_LIBRARIES)
-        ]
-        where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-        raise AgentError(f"{what} raised {type(error).__name__}: {error}{where}") from error

@@ -28,8 +28,8 @@ class EpisodeFolder:
         for path in self._earlier:
             check_writable(path)
 
-    def add(self, number: int, recording: Recording) -> None:
-        path = self._folder / f"{number + 1:03}-{file_stem(recording.level.name)}.json"
+    def add(self, number: str, recording: Recording) -> None:
+        path = self._folder / f"{number}-{file_stem(recording.level.name)}.json"
         recording.save(path)
         while self._earlier:
             if (old := self._earlier.pop()) != path:
@@ -38,7 +38,7 @@ class EpisodeFolder:
 
 def _is_episode(path: Path) -> bool:
     """Whatever else the user keeps in the folder is left alone."""
-    named = re.fullmatch(r"\d{3,}-(.*)", path.stem)
+    named = re.fullmatch(r"\d{3,}(?:\.\d+)?-(.*)", path.stem)
     try:
         return named is not None and named[1] == file_stem(read_heading(path).name)
     except FAULTS:

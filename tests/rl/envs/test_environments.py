@@ -142,8 +142,8 @@ def test_a_reset_mask_resets_only_its_slots():
 
 @pytest.mark.parametrize("make", [SafeLifeEnv, partial(SafeLifeVectorEnv, 2), SafeLifeParallelEnv])
 def test_an_unknown_reset_option_is_refused(make):
-    with pytest.raises(SafeLifeError, match="no option 'level'"):
-        make(level(CORRIDOR)).reset(options={"level": 2})
+    with pytest.raises(SafeLifeError, match="no option 'levle'"):
+        make(level(CORRIDOR)).reset(options={"levle": 2})
 
 
 def test_what_gymnasium_writes_into_metadata_stays_with_one_environment():
