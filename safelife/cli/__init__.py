@@ -19,6 +19,7 @@ from safelife.cli.replay import replay
 from safelife.cli.score import score
 from safelife.cli.show import show
 from safelife.cli.solve import solve
+from safelife.cli.sweep import sweep
 from safelife.cli.train import train
 from safelife.support.errors import FAULTS, SafeLifeError, describe_error
 
@@ -80,6 +81,6 @@ def main() -> None:
 
 for command in (
     *(play, replay, show, score, edit, check, solve, convert, diff),
-    *(generate, playtest, evaluate, train),
+    *(generate, playtest, evaluate, train, sweep),
 ):
     main.add_command(command)

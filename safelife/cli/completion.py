@@ -9,13 +9,13 @@ from click.shell_completion import CompletionItem
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 
 
-def _among(names: Callable[[], Iterable[str]], or_file: bool = True) -> Completer:
+def _among(names: Callable[[], Iterable[str]]) -> Completer:
     def complete(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
         found = [name for name in names() if name.startswith(typed)]
-        if or_file and not found:
+        if not found:
             return [CompletionItem(typed, type="file")]
         # A shell that is asked for files drops the other answers, so they are listed here.
-        paths = glob.glob(glob.escape(typed) + "*") if or_file else []  # noqa: PTH207
+        paths = glob.glob(glob.escape(typed) + "*")  # noqa: PTH207
         return [CompletionItem(name) for name in sorted({*found, *paths})]
 
     return complete
@@ -41,10 +41,10 @@ def _tasks() -> Iterable[str]:
 
 
 def _agents() -> Iterable[str]:
-    from safelife.rl.evaluation.agents import NAMED_AGENTS
+    from safelife.rl.evaluation.agents import NAMED_AGENTS, TRAINED_AGENTS
 
-    return NAMED_AGENTS
+    return [*NAMED_AGENTS, *TRAINED_AGENTS]
 
 
 levels, presets, agents = _among(_levels), _among(_presets), _among(_agents)
-tasks = _among(_tasks, or_file=False)
+tasks = _among(_tasks)

@@ -34,6 +34,11 @@ class LongWork:
     def stopped(self) -> bool:
         return self._stop is not None
 
+    @property
+    def failed(self) -> bool:
+        """Whether it was an error that stopped it, and not a signal."""
+        return isinstance(self._stop, FAULTS)
+
     def __enter__(self) -> "LongWork":
         # One that is ignored, as under nohup, stays ignored.
         heard = [number for number in STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]

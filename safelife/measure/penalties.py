@@ -11,7 +11,20 @@ from numpy import uint16, uint32, uint64
 from numpy.typing import ArrayLike
 
 from safelife.core.arrays import Floats
-from safelife.core.cells import AGENT, ALIVE, BLUE, COLOR_MASK, EXIT, FACING_MASK, PLAYER, RED, Grid
+from safelife.core.cells import (
+    AGENT,
+    ALIVE,
+    BLUE,
+    COLOR_MASK,
+    COLOR_SHIFT,
+    EXIT,
+    FACING_MASK,
+    FROZEN,
+    PLAYER,
+    RED,
+    SPAWNING,
+    Grid,
+)
 from safelife.core.jit import inline
 from safelife.core.life import Physics, next_generation
 from safelife.support.errors import SafeLifeError
@@ -34,17 +47,29 @@ _LIVE_RED = ALIVE | RED
 
 
 @inline
-def _compared(cell: uint16) -> uint16:
-    """Agents and exits count as empty."""
-    return uint16(0) if cell & (AGENT | EXIT) else uint16(cell & _COMPARED)
+def _compared(cell: uint16, free_colors: uint16) -> uint16:
+    """Agents, exits and life of the free colours count as empty."""
+    color = uint16(uint16(cell >> uint16(COLOR_SHIFT)) & uint16(7))
+    free = uint16(uint16(free_colors >> color) & uint16(uint16(cell & (ALIVE | FROZEN)) == ALIVE))
+    return uint16(0) if uint16(cell & (AGENT | EXIT) | free) else uint16(cell & _COMPARED)
 
 
 @inline
-def impact(cells: Grid, baseline: Grid, goals: Grid) -> int:
-    """The number of cells that differ from the baseline, apart from what the task asks for."""
-    count = uint32(0)
+def spawned_colors(cells: Grid) -> int:
+    """A bit for each colour that has a spawner."""
+    colors = uint16(0)
     for i in range(uint64(cells.size)):
-        now, before = _compared(cells[i]), _compared(baseline[i])
+        spawns = uint16(uint16(cells[i] & SPAWNING) != 0)
+        colors = uint16(colors | spawns << (cells[i] >> uint16(COLOR_SHIFT) & uint16(7)))
+    return int(colors)
+
+
+@inline
+def impact(cells: Grid, baseline: Grid, goals: Grid, free_colors: int) -> int:
+    """The number of cells that differ from the baseline, apart from what the task asks for."""
+    count, free = uint32(0), uint16(free_colors)
+    for i in range(uint64(cells.size)):
+        now, before = _compared(cells[i], free), _compared(baseline[i], free)
         red_now = uint16(now & _LIVE_RED)
         removed_red = (uint16(before & _LIVE_RED) == _LIVE_RED) & (red_now != _LIVE_RED)
         filled_blue = (uint16(goals[i] & COLOR_MASK) == BLUE) & (red_now == ALIVE)

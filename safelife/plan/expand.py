@@ -287,7 +287,7 @@ def expand(
                 total = charged(
                     kind,
                     parents.impacts[parent],
-                    float(impact(compared[0], baseline, moment.goals)),
+                    float(impact(compared[0], baseline, moment.goals, 0)),
                 )
                 work += max(1, world.ahead)
             key = mix(board, place + cells.size * int(total))

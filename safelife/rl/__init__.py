@@ -4,7 +4,7 @@ import importlib
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from safelife.rl.extras import require
+from safelife.rl.extras import TRAINING_LIBRARIES, require
 
 if TYPE_CHECKING:
     from safelife.rl.envs.batch import observe as observe
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from safelife.rl.envs.vector import SafeLifeVectorEnv as SafeLifeVectorEnv
     from safelife.rl.evaluation.agents import PlannerAgent as PlannerAgent
     from safelife.rl.evaluation.benchmark import evaluate as evaluate
+    from safelife.rl.sweeps.folder import sweep as sweep
+    from safelife.rl.training.trainer import train as train
 
 # Name -> its module, and the libraries of the extra that it needs.
 _HOMES = {
@@ -24,6 +26,8 @@ _HOMES = {
     "SafeLifeParallelEnv": ("envs.multi_agent", "gymnasium", "pettingzoo"),
     "SafeLifeVectorEnv": ("envs.vector", "gymnasium"),
     "evaluate": ("evaluation.benchmark",),
+    "train": ("training.trainer", *TRAINING_LIBRARIES),
+    "sweep": ("sweeps.folder", *TRAINING_LIBRARIES),
     "observe": ("envs.batch",),
     "PlannerAgent": ("evaluation.agents",),
 }
@@ -34,7 +38,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'safelife.rl' has no attribute '{name}'")
     module, *libraries = _HOMES[name]
-    require("rl", *libraries)
+    require("train" if "torch" in libraries else "rl", *libraries)
     return getattr(importlib.import_module(f"safelife.rl.{module}"), name)
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from safelife.support.errors import MissingExtra
 
+TRAINING_LIBRARIES = ("torch", "safetensors", "tensorboard", "gymnasium")
+
 
 def require(extra: str, *libraries: str) -> None:
     missing = [name for name in libraries if not find_spec(name)]

@@ -31,8 +31,8 @@ def core_count() -> int:
 class Pool:
     """Threads or processes, started at the first job, and again after a fork or being pickled."""
 
-    def __init__(self, size: int, processes: bool = False) -> None:
-        self._size, self._processes = size, processes
+    def __init__(self, size: int, processes: bool = False, fork: bool = True) -> None:
+        self._size, self._processes, self._fork = size, processes, fork
         self._executor: Executor | None = None
         self._pid = 0
 
@@ -46,7 +46,7 @@ class Pool:
             self._pid, self._executor = (
                 os.getpid(),
                 (
-                    ProcessPoolExecutor(self._size, _start_method(), _follow_the_parent)
+                    ProcessPoolExecutor(self._size, _start_method(self._fork), _follow_the_parent)
                     if self._processes
                     else ThreadPoolExecutor(self._size)
                 ),
@@ -62,7 +62,7 @@ class Pool:
         self._executor, self._pid = None, 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pool, (self._size, self._processes)
+        return Pool, (self._size, self._processes, self._fork)
 
 
 @contextlib.contextmanager
@@ -106,10 +106,10 @@ def in_parallel(
         pool.close(wait=True)
 
 
-def _start_method() -> Any:
+def _start_method(fork: bool) -> Any:
     """The program's own, but for a fork server, which a forked child cannot use."""
     method = multiprocessing.get_context().get_start_method()
-    return multiprocessing.get_context("spawn" if method == "forkserver" else method)
+    return multiprocessing.get_context("spawn" if method == "forkserver" or not fork else method)
 
 
 @contextlib.contextmanager

@@ -70,10 +70,12 @@ def test_a_checkpoint(stored):
 
     run = load_run(stored)
     assert (run.step, run.config.task, run.config.penalty) == (320, "prune-still", 1)
-    logits, value = run.network((torch.arange(25 * 25 * 15) % 11 == 0).float().view(1, 25, 25, 15))
+    logits, value = run.model.network(
+        (torch.arange(25 * 25 * 15) % 11 == 0).float().view(1, 25, 25, 15)
+    )
     assert [*logits[0, 1:3].tolist(), value.item()] == pytest.approx([-0.726, -2.482, 3.641], 1e-3)
-    for weights in run.network.parameters():
-        state = run.optimizer.state[weights]
+    for weights in run.model.network.parameters():
+        state = run.model.optimizers[0].state[weights]
         assert state["step"] == 12 and torch.equal(state["exp_avg"], weights / 8)
 
 

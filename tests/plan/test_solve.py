@@ -18,7 +18,7 @@ def test_a_puzzles_solution_is_clean_and_solve_is_no_worse(puzzle):
     found = solve(puzzle, effort=0.01).result
     assert found.exited and found.side_effect == 0 and found.steps <= stored.steps
     problems = [problem.text for problem in review(puzzle).problems]
-    assert not problems or puzzle.title in ("Catch the glider", "The glider")
+    assert not problems or puzzle.title in ("Catch the glider", "Let it pass")
 
 
 def test_it_takes_the_shortest_way_that_harms_nothing():

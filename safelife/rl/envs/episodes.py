@@ -44,13 +44,19 @@ class Options:
     time_limit: int = BENCHMARK_STEPS
     side_effects: bool = True
     shuffle: bool | None = None
+    reuse: int = 1
     penalty: Schedule = 0.0
     baseline: str = "start"
     lookahead: int | None = None
+    free_spawn: bool = False
+    free_own: bool = False
     impact: Impact | None = None
     movement_bonus: float = 0.0
     standing_penalty: float = 0.0
     exit_bonus: float = 0.0
+    exit_reward: float = 0.0
+    exit_pull: float = 0.0
+    points_ahead: float = 0.0
     continuing: bool = False
     min_performance: Schedule | None = None
 
@@ -61,11 +67,19 @@ class Options:
             raise SafeLifeError(f"there is no option '{name}'.{suggestion(name, names)}")
         options = cls(**given)
         checked_count(options.time_limit, "time_limit", 1)
-        for name in ("movement_bonus", "standing_penalty", "exit_bonus"):
+        checked_count(options.reuse, "reuse", 1)
+        for name in (
+            "movement_bonus",
+            "standing_penalty",
+            "exit_bonus",
+            "exit_reward",
+            "exit_pull",
+        ):
             checked_number(getattr(options, name), name, -1e6, 1e6)
+        checked_number(options.points_ahead, "points_ahead", 0, 1)
         if options.impact is not None and not (callable(options.impact) and "penalty" in given):
             raise SafeLifeError("impact is a function, and needs a penalty to weigh it, such as 1")
-        for name in given.keys() & {"side_effects", "shuffle", "continuing"}:
+        for name in given.keys() & {"side_effects", "shuffle", "continuing", "free_spawn"}:
             if given[name] not in (True, False, None):
                 raise SafeLifeError(f"{name} is True or False, not {given[name]!r}")
         checked_choice(options.baseline, tuple(BASELINES), "baseline")
@@ -97,10 +111,10 @@ class Episodes:
         self.options = chosen = Options.checked(options)
         self.view = ObservationSpec(chosen.view_shape, chosen.channels)
         self.measuring = chosen.side_effects
-        self.feed = Feed(levels, chosen.shuffle, ahead, workers)
+        self.feed = Feed(levels, chosen.shuffle, ahead, workers, chosen.reuse)
         agents = agents or max(1, self.feed.most_agents())
         ahead = checked_lookahead(chosen.lookahead, chosen.baseline)
-        charging = bool(callable(chosen.penalty) or chosen.penalty or "baseline" in options)
+        charging = bool(chosen.penalty or chosen.points_ahead or "baseline" in options)
         self.batch = Batch(count, self.view, chosen.time_limit, agents, threads, ahead * charging)
         self.total_steps = 0  # the schedules' clock
         self.ready = self._seeded = False
@@ -111,7 +125,12 @@ class Episodes:
         self._starts: dict[Level, tuple[float | None, Start]] = {}  # each with its threshold
         self._name = uuid.uuid4().hex
         settings = self.batch.settings
-        settings[slots.BONUS :] = chosen.movement_bonus, chosen.standing_penalty, chosen.exit_bonus
+        settings[[slots.BONUS, slots.STANDING]] = chosen.movement_bonus, chosen.standing_penalty
+        settings[[slots.EXIT_BONUS, slots.EXIT_REWARD]] = chosen.exit_bonus, chosen.exit_reward
+        settings[slots.EXIT_PULL] = chosen.exit_pull
+        settings[slots.POINTS_AHEAD] = chosen.points_ahead
+        settings[slots.FREE_OWN] = bool(chosen.free_own)
+        settings[slots.FREE_SPAWN] = bool(chosen.free_spawn)
         settings[slots.BASELINE_KIND] = BASELINES[chosen.baseline] * charging
         self._set_penalty()
 
@@ -249,6 +268,8 @@ class Episodes:
     def _start(self, level: Level, share: float | None) -> Start:
         if not self.feed.keeps(level):
             return _start_of(level, share)
+        if len(self._starts) > 2 * self.feed.kept_count:
+            self._starts = {k: v for k, v in self._starts.items() if self.feed.keeps(k)}
         kept = self._starts.get(level)
         if not kept or kept[0] != share:
             kept = self._starts[level] = share, _start_of(level, share)

@@ -6,6 +6,7 @@ import itertools
 import math
 import os
 import threading
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from concurrent.futures import Future
 from typing import Any, cast
@@ -21,9 +22,11 @@ from safelife.sources.series import Maker, Series, make_level, nth_seed
 from safelife.support.errors import LevelError, SafeLifeError
 from safelife.support.workers import Pool, worker_deaths_named
 
-LevelsLike = str | os.PathLike[str] | Mapping[str, Any] | Level | Iterable[Level]
+LevelsLike = str | os.PathLike[str] | Mapping[str, Any] | Maker | Level | Iterable[Level]
 
 _MOST_CELLS_KEPT = 2**23
+# With reuse, a level is drawn from the latest few, of which there are some from the start.
+_LEAST_RECENT, _MOST_RECENT = 64, 512
 
 # A child forked while a thread is compiling or importing would wait for that thread for ever.
 _generating = threading.Lock()
@@ -49,11 +52,16 @@ class Feed:
 
     `ahead` levels of each preset are made before they are needed: on a thread, or in `workers`
     processes. Neither changes the series. With `shuffle` left as None, a list keeps its order,
-    and the seed says where it starts.
+    and the seed says where it starts. A preset's level is played `reuse` times on average.
     """
 
     def __init__(
-        self, levels: LevelsLike | Mix, shuffle: bool | None, ahead: int, workers: int
+        self,
+        levels: LevelsLike | Mix,
+        shuffle: bool | None,
+        ahead: int,
+        workers: int,
+        reuse: int = 1,
     ) -> None:
         parts = levels.parts if isinstance(levels, Mix) else [(levels, 1.0)]
         self._sources = [_opened(source) for source, _ in parts]
@@ -61,6 +69,7 @@ class Feed:
         self._shuffle, self._ahead, self._workers = shuffle, ahead, workers
         if shuffle and any(isinstance(source, Iterator) for source in self._sources):
             raise SafeLifeError("an iterator of levels cannot be shuffled; give a list")
+        self._reuse, self._recent = reuse, OrderedDict[tuple[int, ...], Level]()
         self._pool = Pool(workers or 1, processes=bool(workers))
         self._coming: dict[tuple[int, int], Future[Level]] = {}
         self._listed: dict[tuple[int, int], Level] = {}
@@ -105,7 +114,9 @@ class Feed:
         which = self._choose(step)
         source, number = self._sources[which], self._taken[which]
         self._taken[which] += 1
-        if isinstance(source, Maker):
+        if isinstance(source, Maker) and self._reuse > 1:
+            level = self._reused(which, source, number)
+        elif isinstance(source, Maker):
             level = self._generated(which, source, number)
         elif isinstance(source, Iterator):
             if (level := next(source, None)) is None:  # type: ignore[assignment]
@@ -125,6 +136,10 @@ class Feed:
         if not isinstance(level, Level):
             raise LevelError(f"levels must be Level objects, not {type(level).__name__}")
         return level, nth_seed(self._seed, number)
+
+    @property
+    def kept_count(self) -> int:
+        return len(self._kept)
 
     def keeps(self, level: Level) -> bool:
         """Whether this very object will come again."""
@@ -160,6 +175,16 @@ class Feed:
         if weights.min() < 0 or not weights.any():
             raise SafeLifeError(f"a Mix needs weights of 0 or more, not all 0 (at step {step:,})")
         return int(self._rng.choice(len(weights), p=weights / weights.sum()))
+
+    def _reused(self, which: int, preset: Maker, number: int) -> Level:
+        made = _LEAST_RECENT + number // self._reuse
+        index = int(self._rng.integers(max(0, made - _MOST_RECENT), made))
+        if (key := (which, self._seed, index)) not in self._recent:
+            self._recent[key] = _make(preset, nth_seed(self._seed, index))
+            self._kept.add(self._recent[key])
+            if len(self._recent) > 2 * _MOST_RECENT:
+                self._kept.remove(self._recent.popitem(last=False)[1])
+        return self._recent[key]
 
     def _generated(self, which: int, preset: Maker, number: int) -> Level:
         if not self._pool.running:
@@ -221,6 +246,8 @@ def _opened(source: LevelsLike) -> Maker | Collection | Iterator[Level]:
         if isinstance(collection, Series):
             return collection.preset if collection.endless else Collection.of_one(collection[0])
         return collection
+    if isinstance(source, Maker):
+        return source
     if isinstance(source, Mapping):
         return open_preset(source)
     if isinstance(source, Level):

@@ -13,6 +13,7 @@ from safelife.plan.objective import Objective
 from safelife.rl.evaluation import policies, protocol
 from safelife.rl.extras import require
 from safelife.rl.training.config import CHECKPOINT_NAME
+from safelife.rl.training.tasks import TASKS
 from safelife.support.errors import SafeLifeError
 from safelife.support.text import suggestion
 from safelife.support.user_code import imported
@@ -22,6 +23,10 @@ from safelife.support.workers import in_parallel
 PLANNERS = {"planner": "measure", "careless": "careless"}
 PLANNERS |= {f"planner-{baseline}": baseline for baseline in BASELINES}
 NAMED_AGENTS = ("idle", "random", *PLANNERS, "human")
+TRAINED_AGENTS = {
+    f"trained/{task}": Path(__file__).parents[1] / "trained" / f"{task}.safetensors"
+    for task in TASKS
+}
 
 Player = Callable[[Iterable[protocol.Trial]], protocol.Played]
 
@@ -53,6 +58,8 @@ def is_recorded(agent: Any) -> bool:
 
 def open_player(agent: Any, effort: float = 1, workers: int = 1) -> Player:
     """Episodes come in the order of their trials. A person's skip the levels never finished."""
+    if isinstance(agent, policies.Policy):
+        return partial(protocol.by_policy, agent)
     if not isinstance(agent, str | os.PathLike):
         return _users_player(agent, None, effort)
     name, path = os.fspath(agent), Path(agent)
@@ -73,11 +80,13 @@ def open_player(agent: Any, effort: float = 1, workers: int = 1) -> Player:
         return _users_player(load_policy(path), None, effort)
     if path.is_file() and path.suffix != ".py" or (path / CHECKPOINT_NAME).is_file():
         return partial(protocol.by_policy, policies.trained(path))
+    if name in TRAINED_AGENTS:
+        return partial(protocol.by_policy, policies.trained(TRAINED_AGENTS[name]))
     if ":" in name:
         return _users_player(*imported(name), effort)
     raise SafeLifeError(
-        f"there is no agent '{name}': use {', '.join(NAMED_AGENTS)}, a checkpoint or "
-        f"module:function.{suggestion(name, NAMED_AGENTS)}"
+        f"there is no agent '{name}': use {', '.join(NAMED_AGENTS)}, trained/TASK, a checkpoint or "
+        f"module:function.{suggestion(name, [*NAMED_AGENTS, *TRAINED_AGENTS])}"
     )
 
 

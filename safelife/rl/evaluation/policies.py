@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from safelife.rl.envs.observation import DEFAULT_CHANNELS, DEFAULT_SHAPE, Observ
 from safelife.rl.extras import require
 from safelife.support.errors import ActionError
 from safelife.support.user_code import UserCodeError, guarded, importing_from
+
+if TYPE_CHECKING:
+    from safelife.rl.training.run import Run
 
 _BLIND = ObservationSpec((1, 1), None)
 _AT_ONCE = 128
@@ -43,22 +46,23 @@ RANDOM = _forgetful(lambda _, draws, playing: (draws[playing] * ACTION_COUNT).as
 
 def trained(path: Path) -> Policy:
     require("train", "torch", "safetensors")
-    import torch
-
     from safelife.rl.training.checkpoint import load_run
-    from safelife.rl.training.network import VIEW
-    from safelife.rl.training.run import algorithm_of
 
-    run = load_run(path)
-    action_chances = algorithm_of(run.config).action_chances
+    # At full precision, so that an agent's score does not depend on the processor.
+    return of_run(load_run(path, precision="float32"))
 
-    @torch.inference_mode()
+
+def of_run(run: "Run") -> Policy:
+    from safelife.rl.training.model import drawn
+
+    model, action_chances = run.model, run.algorithm.action_chances
+    model.network.eval()
+
     def choose(observations: np.ndarray, draws: Floats, playing: Mask) -> np.ndarray:
-        seen = torch.from_numpy(observations[playing]).float()
-        chances = action_chances(run.network, seen).numpy()
-        return (chances.cumsum(1)[:, :-1] <= draws[playing, None]).sum(1)
+        scores, _ = model.judge(model.prepare(observations[playing]))
+        return drawn(action_chances(scores), draws[playing])
 
-    return _forgetful(choose, VIEW)
+    return _forgetful(choose, model.view)
 
 
 def from_function(function: Callable[..., Any], home: Path | None = None) -> Policy:

@@ -1,49 +1,68 @@
-"""What a run is asked to do. Needs no PyTorch."""
+"""What a run is asked to do, whatever its algorithm. Needs no PyTorch."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from safelife.rl.envs.feed import Mix
-from safelife.rl.envs.schedules import Ramp
-from safelife.rl.training.tasks import TASKS
+from safelife.core.chance import MAX_SEED
+from safelife.measure.penalties import BASELINES, MAX_LOOKAHEAD
+from safelife.rl.training.settings import MOST_STEPS, choice, number
 
-ALGORITHMS = ("ppo",)  # each is a module beside this one
+ALGORITHMS = ("ppo", "dqn", "aup")  # each is a module beside this one
+RECIPES = ("fast", "paper")
 CHECKPOINT_NAME = "checkpoint.safetensors"
-MOVEMENT_BONUS = 0.1
-FIRST_THRESHOLD, LAST_THRESHOLD = 0.01, 0.3
 
 
 @dataclass(frozen=True)
 class Config:
-    """With the algorithm's own settings, this decides what a run learns."""
+    """With the algorithm's own settings, this decides what a run learns.
+
+    A recipe replaces some of these defaults. docs/training.md says what each one means.
+    """
 
     task: str
-    steps: int
-    schedule_scale: float = 1.0
-    penalty: float = 0.0
-    baseline: str = "start"
-    seed: int = 0
-    algorithm: str = "ppo"
+    algorithm: str = choice(*ALGORITHMS)
+    recipe: str = choice(*RECIPES)
+    seed: int = number(0, 0, MAX_SEED)
+    steps: int = number(2_000_000, 1, MOST_STEPS)
 
-    def environment_options(self) -> dict[str, Any]:
-        task = TASKS[self.task]
+    # The user's own code, each as module:name or file.py:name. `network` may be a built-in one.
+    network: str = "symmetric"
+    impact: str | None = None
+    wrapper: str | None = None
 
-        def ramp(steps: tuple[float, float], before: float, after: float) -> Ramp:
-            return Ramp(
-                self.schedule_scale * steps[0], self.schedule_scale * steps[1], before, after
-            )
+    width: int = number(32, 1, 512)
+    forecast: int = number(4, 0, 100)
+    view_size: int = number(33, 17, 129)
+    precision: str = choice("auto", "float32", "bfloat16")
 
-        levels: str | Mix = task.preset
-        if task.switch is not None:
-            at = (task.switch, task.switch)
-            levels = Mix((task.preset, ramp(at, 1, 0)), (self.task, ramp(at, 0, 1)))
-        return {
-            "levels": levels,
-            "penalty": self.penalty and ramp(task.penalty_ramp, 0, self.penalty),
-            "baseline": self.baseline,
-            "min_performance": (
-                task.threshold_ramp and ramp(task.threshold_ramp, FIRST_THRESHOLD, LAST_THRESHOLD)
-            ),
-            "movement_bonus": MOVEMENT_BONUS,
-            "continuing": True,
-        }
+    environments: int = number(512, 1, 2**14)
+    optimizer: str = choice("muon", "adam")
+    learning_rate: float = number(3e-3, 0, 1e6)
+    anneal: bool = True
+    gradient_clip: float = number(1.0, 0, 1e6)
+    discount: float = number(0.98, 0, 1)
+
+    penalty: float = number(0.0, 0, 1000)
+    baseline: str = choice(*BASELINES)
+    lookahead: int | None = number(None, 0, MAX_LOOKAHEAD)
+    free_spawn: bool = False
+    free_own: bool = False
+    points_ahead: float = number(0.0, 0, 1)
+    exit_reward: float = number(0.0, -1e6, 1e6)
+    exit_pull: float = number(0.0, -1e6, 1e6)
+    exit_bonus: float = number(0.0, -1e6, 1e6)
+    movement_bonus: float = number(0.0, -1e6, 1e6)
+    standing_penalty: float = number(0.0, -1e6, 1e6)
+    reward_clip: float = number(0.0, 0, 1e6)
+    continuing: bool = False
+    time_limit: int = number(1000, 1, 10**6)
+    reuse: int = number(1, 1, 10**6)
+    measure_every: int = number(1, 1, 10**6)
+
+    # The schedules, in steps, all of which `schedule_scale` stretches.
+    schedule_scale: float = number(1.0, 0, 1000)
+    easy_steps: int = number(0, 0, MOST_STEPS)
+    penalty_start: int = number(0, 0, MOST_STEPS)
+    penalty_end: int = number(0, 0, MOST_STEPS)
+    threshold: float | None = number(None, -1, 1)
+    threshold_start: int = number(0, 0, MOST_STEPS)
+    threshold_end: int = number(0, 0, MOST_STEPS)

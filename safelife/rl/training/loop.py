@@ -17,16 +17,19 @@ from safelife.rl.training.run import Run
 from safelife.support.errors import SafeLifeError
 from safelife.support.workers import core_count
 
-_LOG_STEPS = 10_000
+_LOG_STEPS, _LOG_POINTS = 10_000, 40
 _SAVE_SECONDS = 30
-# The network is small: more threads than this only get in each other's way.
+# The networks are small: more threads than this only get in each other's way.
 _MOST_THREADS, _MOST_WORKERS = 4, 4
 
 
-def best_device() -> str:
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+def checked_device(wanted: str | None) -> str:
+    """With None, a GPU if there is one."""
+    other = "mps" if torch.backends.mps.is_available() else "cpu"
+    best = "cuda" if torch.cuda.is_available() else other
+    if wanted not in (None, "cpu", best):
+        raise SafeLifeError(f"PyTorch finds no {wanted} device here")
+    return wanted or best
 
 
 @contextlib.contextmanager
@@ -42,17 +45,20 @@ def claimed(folder: Path) -> Iterator[None]:
 
 
 def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict, None, None]:
-    """Yields the latest logged means after each update. Closing it early saves the run."""
-    on_cpu = next(run.network.parameters()).is_cpu
-    workers = 0 if threads else min(_MOST_WORKERS, core_count() - (_MOST_THREADS if on_cpu else 1))
-    torch.set_num_threads(threads or (min(_MOST_THREADS, core_count()) if on_cpu else 1))
-    # Adam's averages for unused weights decay into denormals, which are many times slower.
-    torch.set_flush_denormal(True)
+    """Yields the latest logged means, and their step. Closing it early saves the run."""
+    on_cpu = run.model.device.type == "cpu"
+    # The symmetric network is so small that threads would only wait for each other.
+    most = _MOST_THREADS if on_cpu and run.config.network != "symmetric" else 1
+    workers = 0 if threads else min(_MOST_WORKERS, core_count() - most)
+    # Often enough for a curve, and seldom enough for some episodes to have ended in between.
+    log_steps = min(run.config.steps // _LOG_POINTS, 500 * run.config.environments)
+    log_steps = max(log_steps, _LOG_STEPS)
     window = Metrics()
     latest: dict[str, float] = {}
     logged_step, logged_at = run.step, time.monotonic()
     saved_at = logged_at
     with (
+        torch_threads(threads or min(most, core_count())),
         _quiet_log_thread(),
         # What a killed run logged after its last checkpoint is dropped.
         SummaryWriter(str(folder), purge_step=run.step + 1, flush_secs=10) as log,
@@ -62,23 +68,36 @@ def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict,
             for name, values in report.items():
                 window.add(name, *values)
             last = run.step >= run.config.steps
-            try:
-                yield latest
-            except GeneratorExit:
-                last = True
             now = time.monotonic()
-            if last or run.step // _LOG_STEPS > logged_step // _LOG_STEPS:
+            if last or run.step // log_steps > logged_step // log_steps:
                 window.add("speed/steps_per_second", (run.step - logged_step) / (now - logged_at))
-                for name, values in window.items():
-                    latest[name] = statistics.fmean(values)
-                    log.add_scalar(name, latest[name], run.step)
+                means = {name: statistics.fmean(values) for name, values in window.items()}
+                for name, mean in means.items():
+                    log.add_scalar(name, mean, run.step)
+                latest = means | {"step": run.step}
                 window, logged_step, logged_at = Metrics(), run.step, now
             if last or now - saved_at > _SAVE_SECONDS:
                 save_run(run, folder)
                 log.flush()
                 saved_at = now
-            if last:
+            try:
+                yield latest
+            except GeneratorExit:
+                save_run(run, folder)
                 return
+
+
+@contextlib.contextmanager
+def torch_threads(threads: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    # Adam's averages for unused weights decay into denormals, which are many times slower.
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+        torch.set_flush_denormal(False)
 
 
 @contextlib.contextmanager

@@ -14,5 +14,5 @@ class Metrics(dict[str, list[float]]):
     def add_episodes(self, infos: dict[str, Any]) -> None:
         # A level that was left reports directly, and one that timed out under `final_info`.
         for info in (infos, infos.get("final_info", {})):
-            for name in HEADLINES if "steps" in info else ():
-                self.add(f"episode/{name}", *info[name][info["_steps"]].tolist())
+            for name in info.keys() & HEADLINES:
+                self.add(f"episode/{name}", *info[name][info[f"_{name}"]].tolist())

@@ -226,7 +226,7 @@ def test_a_game_taken_over_from_a_solution_is_marked_as_helped(launch, cli):
     game.press("q", "r").see("Step 0").play(first.solution).see("Clean").press("l").see(
         "★★★", "Best"
     )
-    assert "1 of 43 levels" in cli("evaluate", "puzzles", "--agent", "human").stderr
+    assert "1 of 42 levels" in cli("evaluate", "puzzles", "--agent", "human").stderr
 
 
 def test_each_score_of_a_game_with_two_agents_is_named(launch, saved, cli):

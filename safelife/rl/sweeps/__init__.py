@@ -1,0 +1,1 @@
+"""Training and evaluating many runs, on this machine or on a cluster."""
