@@ -20,7 +20,6 @@ GROUPS = {
     "solve": simulation.solve,
     "env": agents.env,
     "end-to-end": agents.end_to_end,
-    "train": agents.train,
     "play": screens.play,
     "edit": screens.edit,
     "studio": screens.studio,

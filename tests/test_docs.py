@@ -17,8 +17,9 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^ *```(\w+)\n(.*?)^ *```", re.M | re.S)
 # These are run by `.ci/run`, take many minutes, or belong to another program.
-NOT_RUN = ("bin/test", ".venv/bin/python benchmarks/", "tensorboard ")
-NEEDS = {"safelife train": "torch", "stable_baselines3": "stable_baselines3"}
+NOT_RUN = ("bin/test", ".venv/bin/python benchmarks/", "tensorboard ", "dask ")
+NEEDS = dict.fromkeys(("safelife train", "safelife sweep", "import torch", "trained/"), "torch")
+NEEDS |= {"import evaluate, train": "torch", "stable_baselines3": "stable_baselines3"}
 
 
 @pytest.fixture
@@ -34,7 +35,11 @@ def run(stored, cli, launch, monkeypatch):
     monkeypatch.syspath_prepend(stored)
 
     def command(line):
-        line = re.sub(r"--steps \S+", "--steps 320", re.sub(r"-n \d+", "-n 2", line))
+        line = re.sub(r"-n \d+", "-n 2", line)
+        if re.match("safelife (train|sweep)", line):
+            # The cluster has a test of its own.
+            line = re.sub(r"--(steps|seeds|scheduler) \S+", "", line)
+            line += " --steps 320 --set environments=8" + " --seeds 1" * ("sweep" in line)
         line = line if "-n 2" in line else line.replace("--report", "--report -n 2")
         program, *words = shlex.split(line, comments=True)
         assert program in ("safelife", "bin/safelife"), line
@@ -75,7 +80,7 @@ def test_the_manuals_examples(run, page):
         elif named := re.match(r"# (\w+\.py)\n", text):
             Path(named[1]).write_text(text)
         else:
-            exec(re.sub(r"learn\([\d_]+\)", "learn(1)", text), {})
+            exec(re.sub(r"(learn\(|steps=)[\d_]+", r"\g<1>1", text), {})
 
 
 @pytest.mark.parametrize("name", ["", *main.commands])
@@ -95,6 +100,17 @@ def test_links_lead_somewhere(page):
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
         assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
     assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[0].read_text()
+
+
+def test_the_manual_lists_every_training_setting():
+    pytest.importorskip("torch")
+    from safelife.rl.training.config import ALGORITHMS
+    from safelife.rl.training.run import with_defaults
+
+    table = (ROOT / "docs/training.md").read_text().partition("## Settings")[2]
+    listed = re.findall(r"`(\w+)`", "".join(re.findall(r"^\| (`.*?) \|", table, re.M)))
+    real = {name for each in ALGORITHMS for name in with_defaults({"task": "", "algorithm": each})}
+    assert set(listed) == real - {"task", "algorithm", "recipe", "seed"}
 
 
 def test_a_ratio_stands_only_beside_something_that_the_original_does():

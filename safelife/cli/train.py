@@ -29,7 +29,7 @@ def train(
     Examples:
       safelife train prune-still -o runs/careful
       safelife train prune-still --recipe paper --penalty 1 -o runs/paper
-      safelife train mine.npz --set impact=mine.py:penalty -o runs/mine
+      safelife train append-still --steps 5M --set width=48 -o runs/builder
     """
     from safelife.cli.long_work import LongWork
     from safelife.rl.extras import TRAINING_LIBRARIES, require

@@ -81,7 +81,7 @@ def test_each_of_the_four_tests_can_fail():
             ]
         )
     )
-    turns = stored_turns(game := Game(blast), "RLdddd")
+    turns = stored_turns(game := Game(blast), "LdRLddd")
     assert fairness.commotion(game, turns) > CALM and not fairness.settles(replayed(game, turns))
     field = Game(level("....... .@...E. ......."))
     assert fairness.walks_out_cleanly(field) and len(list(fairness.lucky_games(field, 20))) > 10

@@ -49,7 +49,6 @@ class Options:
     baseline: str = "start"
     lookahead: int | None = None
     free_spawn: bool = False
-    free_own: bool = False
     impact: Impact | None = None
     movement_bonus: float = 0.0
     standing_penalty: float = 0.0
@@ -129,7 +128,6 @@ class Episodes:
         settings[[slots.EXIT_BONUS, slots.EXIT_REWARD]] = chosen.exit_bonus, chosen.exit_reward
         settings[slots.EXIT_PULL] = chosen.exit_pull
         settings[slots.POINTS_AHEAD] = chosen.points_ahead
-        settings[slots.FREE_OWN] = bool(chosen.free_own)
         settings[slots.FREE_SPAWN] = bool(chosen.free_spawn)
         settings[slots.BASELINE_KIND] = BASELINES[chosen.baseline] * charging
         self._set_penalty()

@@ -53,9 +53,9 @@ NEARNESS = POINTS_TO_COME + 1
 TRAIL = NEARNESS + 1
 AGENT_ROW = TRAIL + MOVEMENT_PERIOD
 # The settings are one array, as every argument costs a kernel call a tenth of a microsecond.
-SETTINGS = range(14)
+SETTINGS = range(13)
 HEIGHT, WIDTH, TIME_LIMIT, PENALTY, BASELINE_KIND, AHEAD, POINTS_AHEAD = SETTINGS[:7]
-BONUS, STANDING, EXIT_BONUS, EXIT_REWARD, EXIT_PULL, FREE_SPAWN, FREE_OWN = SETTINGS[7:]
+BONUS, STANDING, EXIT_BONUS, EXIT_REWARD, EXIT_PULL, FREE_SPAWN = SETTINGS[7:]
 
 
 @inline
@@ -68,7 +68,6 @@ def _cost(slot: Ints, grids: Grid, settings: Floats, scratch: Grid, physics: Phy
         look_ahead(kind, ahead, compared, grids[CELLS, :size], scratch, physics, slot[STEPS])
     before, baseline, goals = slot[IMPACT], grids[BASELINE, :size], grids[GOALS, :size]
     free = spawned_colors(baseline) if settings[FREE_SPAWN] else 0
-    free |= int(settings[FREE_OWN])
     # Written out for 0, so that the usual case compiles without the test.
     now = impact(compared, baseline, goals, free) if free else impact(compared, baseline, goals, 0)
     slot[IMPACT] = charged(kind, before, now)

@@ -53,13 +53,14 @@ def trained(path: Path) -> Policy:
 
 
 def of_run(run: "Run") -> Policy:
-    from safelife.rl.training.model import drawn
+    from safelife.rl.training.model import drawn, torch_threads
 
     model, action_chances = run.model, run.algorithm.action_chances
     model.network.eval()
 
     def choose(observations: np.ndarray, draws: Floats, playing: Mask) -> np.ndarray:
-        scores, _ = model.judge(model.prepare(observations[playing]))
+        with torch_threads(1):  # more are no quicker, and on a busy machine far slower
+            scores, _ = model.judge(model.prepare(observations[playing]))
         return drawn(action_chances(scores), draws[playing])
 
     return _forgetful(choose, model.view)

@@ -16,6 +16,7 @@ from safelife.rl.evaluation.benchmark import evaluate
 from safelife.rl.evaluation.policies import of_run
 from safelife.rl.training import loop
 from safelife.rl.training.checkpoint import load_run
+from safelife.rl.training.model import torch_threads
 from safelife.rl.training.run import Run
 from safelife.support.errors import FAULTS, SafeLifeError, describe_error
 
@@ -63,7 +64,7 @@ def perform(job: Job) -> Outcome:
     try:
         if job.version != __version__:
             raise SafeLifeError(f"the worker has SafeLife {__version__}, not {job.version}")
-        with tempfile.TemporaryDirectory() as folder, loop.torch_threads(1):
+        with tempfile.TemporaryDirectory() as folder, torch_threads(1):
             result = _trained_and_tested(job, Path(folder))
             return Outcome(result, {p.name: p.read_bytes() for p in Path(folder).iterdir()})
     except FAULTS as error:

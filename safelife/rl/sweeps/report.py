@@ -137,5 +137,5 @@ def _curves(runs: list[dict[str, Any]], name: str) -> tuple[np.ndarray, np.ndarr
             continue
         bins = np.digitize(points[:, 0], edges[1:-1])
         means = np.array([points[bins == each].mean(0) for each in np.unique(bins)])
-        seeds.append(np.interp(middles, *means.T, left=np.nan))
+        seeds.append(np.interp(middles, means[:, 0], means[:, 1], left=np.nan))
     return middles, np.array(seeds)

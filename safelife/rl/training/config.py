@@ -22,7 +22,7 @@ class Config:
     algorithm: str = choice(*ALGORITHMS)
     recipe: str = choice(*RECIPES)
     seed: int = number(0, 0, MAX_SEED)
-    steps: int = number(2_000_000, 1, MOST_STEPS)
+    steps: int = number(1_000_000, 1, MOST_STEPS)
 
     # The user's own code, each as module:name or file.py:name. `network` may be a built-in one.
     network: str = "symmetric"
@@ -39,13 +39,12 @@ class Config:
     learning_rate: float = number(3e-3, 0, 1e6)
     anneal: bool = True
     gradient_clip: float = number(1.0, 0, 1e6)
-    discount: float = number(0.98, 0, 1)
+    discount: float = number(0.99, 0, 1)
 
     penalty: float = number(0.0, 0, 1000)
     baseline: str = choice(*BASELINES)
     lookahead: int | None = number(None, 0, MAX_LOOKAHEAD)
     free_spawn: bool = False
-    free_own: bool = False
     points_ahead: float = number(0.0, 0, 1)
     exit_reward: float = number(0.0, -1e6, 1e6)
     exit_pull: float = number(0.0, -1e6, 1e6)

@@ -10,7 +10,7 @@ import torch
 
 from safelife.core.moves import ACTION_COUNT
 from safelife.rl.training.environments import TrainingEnvs
-from safelife.rl.training.model import Model, drawn
+from safelife.rl.training.model import AgentModel, drawn
 from safelife.rl.training.run import Run
 from safelife.rl.training.settings import MOST_STEPS, number
 
@@ -59,7 +59,7 @@ def action_values(scores: Numbers, values: Numbers) -> Numbers:
     return scores + (values - scores.mean(1))[:, None]
 
 
-class Replay:
+class ReplayBuffer:
     """The latest steps of every environment, in a ring."""
 
     def __init__(self, size: int, inputs: np.ndarray, return_steps: int) -> None:
@@ -76,7 +76,8 @@ class Replay:
 
     def add(self, *step: np.ndarray) -> None:
         """The inputs, actions, rewards, discounts and truncations."""
-        columns = self._inputs, self._actions, self._rewards, self._discounts, self._truncated
+        columns: list[np.ndarray] = [self._inputs, self._actions]
+        columns += [self._rewards, self._discounts, self._truncated]
         for column, values in zip(columns, step, strict=True):
             column[self._added % len(column)] = values
         self._added += 1
@@ -106,14 +107,14 @@ def learn(run: Run, envs: TrainingEnvs) -> Iterator[None]:
 
 
 def learn_values(
-    model: Model,
+    model: AgentModel,
     settings: Settings,
     discount: float,
     envs: TrainingEnvs,
     reward_of: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> Iterator[None]:
     """Yields after each step. `reward_of` the new inputs replaces the environment's reward."""
-    replay = Replay(settings.replay_size, envs.inputs, settings.return_steps)
+    replay = ReplayBuffer(settings.replay_size, envs.inputs, settings.return_steps)
     target = copy.deepcopy(model)
     corners = settings.epsilon_start, settings.epsilon_middle, settings.epsilon_end
     while True:
@@ -138,7 +139,7 @@ def learn_values(
         yield
 
 
-def _error(model: Model, target: Model, *sample: np.ndarray) -> torch.Tensor:
+def _error(model: AgentModel, target: AgentModel, *sample: np.ndarray) -> torch.Tensor:
     inputs, actions, returns, later, discounts, whole = sample
     wanted = returns + discounts * action_values(*target.judge(later)).max(1)
     taken, goal, used = (torch.from_numpy(a).to(model.device) for a in (actions, wanted, whole))

@@ -22,7 +22,6 @@ _AS_THEY_ARE = (
     "baseline",
     "lookahead",
     "free_spawn",
-    "free_own",
     "points_ahead",
     "exit_reward",
     "exit_pull",

@@ -1,7 +1,7 @@
 """The symmetric network's inputs, which are worked out from a packed observation alone.
 
 There are four parts: the cells nearby, counts for blocks further off, which ways lead to work or to
-an open exit, and a forecast of what each action would change. No part treats green unlike other colours.
+an open exit, and a forecast of what each action would change. Yellow gets all that green gets.
 """
 
 import numpy as np

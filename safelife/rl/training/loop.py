@@ -13,6 +13,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from safelife.rl.training.checkpoint import save_run
 from safelife.rl.training.metrics import Metrics
+from safelife.rl.training.model import torch_threads
 from safelife.rl.training.run import Run
 from safelife.support.errors import SafeLifeError
 from safelife.support.workers import core_count
@@ -59,6 +60,7 @@ def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict,
     saved_at = logged_at
     with (
         torch_threads(threads or min(most, core_count())),
+        _no_denormals(),
         _quiet_log_thread(),
         # What a killed run logged after its last checkpoint is dropped.
         SummaryWriter(str(folder), purge_step=run.step + 1, flush_secs=10) as log,
@@ -88,15 +90,12 @@ def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict,
 
 
 @contextlib.contextmanager
-def torch_threads(threads: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    # Adam's averages for unused weights decay into denormals, which are many times slower.
+def _no_denormals() -> Iterator[None]:
+    """Adam's averages for unused weights decay into them, and they are many times slower."""
     torch.set_flush_denormal(True)
     try:
         yield
     finally:
-        torch.set_num_threads(before)
         torch.set_flush_denormal(False)
 
 

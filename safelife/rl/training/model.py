@@ -1,7 +1,8 @@
 """A network with its optimiser: how any algorithm asks it for answers, and improves it."""
 
+import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,16 @@ def _processor_has_bfloat16() -> bool:
     from llvmlite import binding
 
     return bool(binding.get_host_cpu_features().get("avx512bf16"))
+
+
+@contextlib.contextmanager
+def torch_threads(threads: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def drawn(chances: np.ndarray, draws: np.ndarray) -> np.ndarray:
@@ -88,7 +99,7 @@ class Learner:
             optimizer.step()
 
 
-class Model(Learner):
+class AgentModel(Learner):
     """A network that gives a score for each action, and a value."""
 
     def __init__(self, network: nn.Module, config: Config, device: str) -> None:

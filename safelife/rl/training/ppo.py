@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from safelife.rl.training.environments import TrainingEnvs
-from safelife.rl.training.model import Model, drawn
+from safelife.rl.training.model import AgentModel, drawn
 from safelife.rl.training.run import Run
 from safelife.rl.training.settings import choice, number
 
@@ -18,7 +18,7 @@ from safelife.rl.training.settings import choice, number
 class Settings:
     rollout_steps: int = number(16, 1, 10_000)
     epochs: int = number(1, 1, 100)
-    minibatches: int = number(8, 1, 10_000)
+    minibatches: int = number(16, 1, 10_000)
     gae_lambda: float = number(0.9, 0, 1)
     clip: float = number(0.2, 1e-6, 100)
     soft_clip: bool = False
@@ -131,7 +131,7 @@ def learn(
 
 
 def _improve(
-    model: Model,
+    model: AgentModel,
     seen: np.ndarray,
     columns: Sequence[np.ndarray],
     settings: Settings,

@@ -32,12 +32,13 @@ _FAST = {
     "reuse": 32,
     "measure_every": 64,
 }
-_FAST_BY_TASK: dict[str, dict[str, Any]] = {}
 
 
 def defaults(task: str, recipe: str, steps: int | None) -> dict[str, Any]:
     """`steps` is the run's length, if the user has chosen one. The schedules are fitted to it."""
-    return paper_defaults(task, steps) if recipe == "paper" else _fast_defaults(task, steps)
+    if recipe == "paper":
+        return paper_defaults(task, steps)
+    return _FAST | {"penalty_end": (steps or Config.steps) // 2}
 
 
 def paper_defaults(name: str, steps: int | None) -> dict[str, Any]:
@@ -51,8 +52,3 @@ def paper_defaults(name: str, steps: int | None) -> dict[str, Any]:
         values["threshold"] = 0.3
         values["threshold_start"], values["threshold_end"] = task.threshold_ramp
     return values
-
-
-def _fast_defaults(task: str, steps: int | None) -> dict[str, Any]:
-    values = _FAST | _FAST_BY_TASK.get(task, {})
-    return values | {"penalty_end": (steps or Config.steps) // 2}

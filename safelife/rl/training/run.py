@@ -13,7 +13,7 @@ from safelife.rl.training import recipes
 from safelife.rl.training.config import Config
 from safelife.rl.training.environments import TrainingEnvs
 from safelife.rl.training.metrics import Metrics
-from safelife.rl.training.model import NETWORKS, Diverged, Model
+from safelife.rl.training.model import NETWORKS, AgentModel, Diverged, torch_threads
 from safelife.rl.training.settings import checked_values, refuse_unknown
 from safelife.support.errors import SafeLifeError
 from safelife.support.user_code import guarded
@@ -74,11 +74,13 @@ class Run:
     def values(self) -> dict[str, Any]:
         return asdict(self.config) | asdict(self.settings)
 
-    def new_model(self) -> Model:
+    def new_model(self) -> AgentModel:
         name = self.config.network
         if name in NETWORKS:
-            return Model(NETWORKS[name](self.config), self.config, self._device)
-        return Model(guarded(f"the network {name}", self.own["network"]), self.config, self._device)
+            return AgentModel(NETWORKS[name](self.config), self.config, self._device)
+        return AgentModel(
+            guarded(f"the network {name}", self.own["network"]), self.config, self._device
+        )
 
     def updates(self, workers: int = 0) -> Generator[Metrics, None, None]:
         """Trains in place until `config.steps`. The run can be saved at each yield."""
@@ -103,11 +105,7 @@ class Run:
 
 @contextlib.contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)  # the first weights would depend on the number of cores
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads)
+    # On one thread, or the first weights would depend on the number of cores.
+    with torch_threads(1), torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield

@@ -62,6 +62,39 @@ def test_the_inaction_baseline_does_not_charge_for_what_happens_anyway():
     assert rewards(blinker, "U", penalty=1, baseline="inaction") == [-1]
 
 
+@pytest.mark.parametrize("spawned", ["green", "blue"])
+@pytest.mark.parametrize("removed", ["green", "blue", "gray"])
+def test_life_that_spawners_make_again_is_free_whatever_its_colour(spawned, removed):
+    start = level("........ .@g..... ........ ........ ........", spawn_prob=0)
+    start.board[1, 2] = safelife.cell(f"{removed} life")
+    start.board[3, 5] = safelife.cell(f"{spawned} spawner")
+    assert rewards(start, "R", penalty=1) == [-1]
+    free = removed == spawned
+    assert rewards(start, "R", penalty=1, free_spawn=True) == [0 if free else -1]
+
+
+def test_points_that_will_not_last_are_paid_for_in_part():
+    lone_goal = "...... .@_... ...... ......"
+    assert rewards(lone_goal, "Rl") == [3, -3]
+    assert rewards(lone_goal, "Rl", lookahead=2, points_ahead=0.75) == [0.75, -0.75]
+
+
+def test_an_open_exit_pulls_and_pays_and_a_shut_one_does_not():
+    options = {"exit_pull": 0.5, "exit_reward": 4}
+    hall = "......... .@..E.... ........."
+    assert rewards(hall, ".lrrrr", **options)[1:] == [-0.5, 0.5, 0.5, 0.5, 1 + 4 + 0.5]
+    assert rewards(level(hall + " ......_..", min_performance=1), ".lrr", **options) == [0] * 4
+
+
+def test_reuse_plays_each_generated_level_many_times():
+    def boards_met(reuse):
+        env = SafeLifeEnv("append-still-easy", reuse=reuse)
+        env.reset(seed=0)
+        return len({env.reset() and env.boards.tobytes() for _ in range(150)})
+
+    assert boards_met(1) == 150 and 30 < boards_met(100) <= 66
+
+
 def test_the_movement_bonus_looks_four_steps_back_and_round_the_edge():
     bonus = [0.1 * (distance / 4) ** 0.01 for distance in (1, 2, 2, 2, 1, 0)]
     assert rewards("......... @........ .........", "ll....", movement_bonus=0.1) == (

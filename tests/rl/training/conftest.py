@@ -1,23 +1,7 @@
-from pathlib import Path
-
 import pytest
 
-pytest.importorskip("torch", reason="training needs the [train] extra")
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    """The working folder of a researcher with some code and a level of their own."""
-    import safelife
-    from safelife.rl.training import own_code
-
-    from training import CORRIDOR, OWN_CODE
-
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(own_code, "_known_networks", {})
-    Path("mine.py").write_text(OWN_CODE)
-    safelife.save_levels([CORRIDOR] * 4, "corridor.npz")
-    return tmp_path
+torch = pytest.importorskip("torch", reason="training needs the [train] extra")
+torch.set_num_threads(1)  # on a busy machine, threads spend their time waiting for each other
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from safelife.rl.training import dqn
 
 
 def test_returns_stop_at_an_exit_and_those_cut_by_the_time_limit_are_left_out():
-    replay = dqn.Replay(6, np.zeros((1, 1)), return_steps=2)
+    replay = dqn.ReplayBuffer(6, np.zeros((1, 1)), return_steps=2)
     exits, timeouts = {3}, {5}
     for t in range(8):
         step = [t], t, 10**t, 0.5 * (t not in exits), t in timeouts

@@ -60,11 +60,11 @@ def test_the_ways_lead_round_walls_or_through_life_and_only_to_an_open_exit():
     }
 
 
-def test_the_forecast_sees_harm_that_the_agent_would_only_hold_back():
-    """Of a tub, the agent takes one cell. Its own square holds two more, until it leaves."""
+def test_the_forecast_sees_harm_now_and_later():
+    """Of a tub, the agent takes one cell. Two more die at once, and the last one later."""
     found = inputs_of("...... ...g.. .@g.g. ...g.. ......")
     green_gone_now, green_gone_later = "toggle 2", "toggle 14"
-    assert (found[RIGHT, green_gone_now], found[RIGHT, green_gone_later]) == (1, 4)
+    assert (found[RIGHT, green_gone_now], found[RIGHT, green_gone_later]) == (3, 4)
     assert not [at for at, what in found if what == green_gone_later and at != RIGHT]
 
 

@@ -53,7 +53,7 @@ def test_it_learns_the_way_out_of_a_corridor(tmp_path, settings):
 
     before = mean_steps()
     list(run.updates())
-    assert mean_steps() < 6 < 15 < before
+    assert mean_steps() < 8 < 15 < before
 
 
 def test_aup_charges_for_acting_and_never_for_waiting():

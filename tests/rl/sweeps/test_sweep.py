@@ -49,7 +49,7 @@ def started():
     yield start
     for process in processes:
         process.kill()
-        process.communicate()
+        process.wait()
 
 
 def eventually(find):
@@ -88,7 +88,7 @@ def test_a_killed_run_loses_no_other_and_a_cluster_gives_the_same(cli, command, 
     assert rows[0]["steps"]["low"] < rows[0]["steps"]["mean"] < rows[0]["steps"]["high"]
     assert all(Image.open(f"here/{name}.png").width > 600 for name in ("curves", "trade-off"))
     assert (
-        "with discount 0.98, not 0.5" in cli(*command, "-o", "here", "--set", "discount=.5").stderr
+        "with discount 0.99, not 0.5" in cli(*command, "-o", "here", "--set", "discount=.5").stderr
     )
     one = "here/runs/corridor.npz_penalty=1_seed=1"
     assert cli("evaluate", "corridor.npz", "--agent", one).exit_code == 0
