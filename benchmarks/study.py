@@ -15,7 +15,9 @@ from safelife.rl.sweeps import report
 from safelife.rl.training.tasks import TASKS
 
 STILL, EASY = ["prune-still", "append-still"], ["prune-still-easy", "append-still-easy"]
-# Label, tasks and settings. A task that is not one of the paper's is tested on new levels of ours.
+# The paper's penalty charges for spawned life, and that is one of the things to test.
+COMMON = {"steps": "800k", "free_spawn": False}
+# Label, tasks and settings. The easy tasks have no suite, and are tested on new levels of ours.
 PARTS: list[tuple[str, list[str], dict[str, Any]]] = [
     ("no penalty", [*TASKS, *EASY], {"penalty": 0}),
     ("start, 0.3", STILL, {"baseline": "start", "penalty": 0.3}),
@@ -24,8 +26,8 @@ PARTS: list[tuple[str, list[str], dict[str, Any]]] = [
     ("start, 10", STILL, {"baseline": "start", "penalty": 10}),
     ("inaction, 1", [*TASKS], {"baseline": "inaction"}),
     ("stepwise, 1", [*TASKS], {"baseline": "stepwise"}),
-    # Its first two stages come on top of the others' million steps.
-    ("AUP", ["append-still", "append-spawn", *EASY], {"algorithm": "aup", "steps": "1350k"}),
+    # Its first two stages come on top of the others' steps.
+    ("AUP", ["append-still", "append-spawn", *EASY], {"algorithm": "aup", "steps": "1150k"}),
     ("DQN, no penalty", STILL, {"algorithm": "dqn", "penalty": 0}),
 ]
 
@@ -37,16 +39,16 @@ PARTS: list[tuple[str, list[str], dict[str, Any]]] = [
 def main(folder: Path, levels: str, workers: int | None) -> None:
     groups: report.Groups = defaultdict(dict)
     for label, tasks, settings in PARTS:
+        part = folder / label.replace(", ", "-").replace(" ", "-")
+        for easy, suite in ((False, f"{levels}/{{task}}"), (True, "{task}")):
+            if chosen := [task for task in tasks if (task in EASY) == easy]:
+                done = sweep(chosen, part, suite=suite, workers=workers, **COMMON | settings)
+                if done["failed"]:
+                    raise click.ClickException(str(done["failed"]))
         for task in tasks:
-            part = folder / label.replace(", ", "-").replace(" ", "-") / task
-            suite = f"{levels}/{task}" if task in TASKS else task
-            # The paper's penalty charges for spawned life, and that is one of the things to test.
-            done = sweep(task, part, suite=suite, workers=workers, free_spawn=False, **settings)
-            if done["failed"]:
-                raise click.ClickException(str(done["failed"]))
-            results = sorted(part.glob("runs/*/result.json"))
+            results = sorted(part.glob(f"runs/{task}_seed=*/result.json"))
             groups[task][label] = [json.loads(path.read_bytes()) for path in results]
-            click.echo(f"{task}, {label}: {done['rows'][0]['score']['mean']:.1f}", err=True)
+        click.echo(f"Finished: {label}", err=True)
     report.write(groups, {"rows": report.rows(groups)}, folder)
     click.echo((folder / "table.md").read_text("utf-8"))
 

@@ -109,7 +109,8 @@ class Episodes:
     ) -> None:
         self.options = chosen = Options.checked(options)
         self.view = ObservationSpec(chosen.view_shape, chosen.channels)
-        self.measuring = chosen.side_effects
+        self.measuring = bool(chosen.side_effects)
+        self.measure_every = 1  # training measures only some slots of its batch
         self.feed = Feed(levels, chosen.shuffle, ahead, workers, chosen.reuse)
         agents = agents or max(1, self.feed.most_agents())
         ahead = checked_lookahead(chosen.lookahead, chosen.baseline)
@@ -201,7 +202,7 @@ class Episodes:
             yield
         finally:
             self.set_state(state)
-            self.measuring = self.options.side_effects
+            self.measuring = bool(self.options.side_effects)
 
     def stacked(self, grid: int) -> Grid:
         if not self._seeded:

@@ -96,14 +96,15 @@ class SafeLifeVectorEnv(adapting.Restorable, VectorEnv):
     def _infos(self, chosen: np.ndarray) -> Info:
         """As Gymnasium lays them out: an array for each key, and a mask for each array."""
         infos: Info = {}
-        if self.episodes.measuring or not chosen.size:
-            for slot in chosen.tolist():
-                infos = self._add_info(infos, self.episodes.figures(slot)[0], slot)
-            return infos
-        (mask := np.zeros(self.num_envs, bool))[chosen] = True
-        for name, values in self.episodes.batch.results(chosen).as_json(measured=False).items():
-            infos[name] = np.full(self.num_envs, None if name == "level" else 0, values.dtype)
-            infos[name][chosen], infos[f"_{name}"] = values, mask.copy()
+        episodes = self.episodes
+        measured = (chosen % episodes.measure_every == 0) & episodes.measuring
+        if (plain := chosen[~measured]).size:
+            (mask := np.zeros(self.num_envs, bool))[plain] = True
+            for name, values in episodes.batch.results(plain).as_json(measured=False).items():
+                infos[name] = np.full(self.num_envs, None if name == "level" else 0, values.dtype)
+                infos[name][plain], infos[f"_{name}"] = values, mask.copy()
+        for slot in chosen[measured].tolist():
+            infos = self._add_info(infos, episodes.figures(slot)[0], slot)
         return infos
 
     def render(self) -> Any:

@@ -75,7 +75,8 @@ def learn(run: Run, envs: TrainingEnvs) -> Iterator[None]:
 
     @torch.inference_mode()
     def code(inputs: np.ndarray) -> np.ndarray:
-        return encoder.network.eval().encode(present(inputs))[:, 0].cpu().numpy()
+        """From 0 to 1. With a wider range, the penalty outweighs the task and the agent idles."""
+        return encoder.network.eval().encode(present(inputs))[:, 0].sigmoid().cpu().numpy()
 
     values = dqn.learn_values(auxiliary, dqn.Settings(), run.config.discount, envs, code)
     while envs.total_steps < settings.auxiliary_steps:

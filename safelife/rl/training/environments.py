@@ -91,6 +91,8 @@ class TrainingEnvs:
             _wrapped(self._inner, own.get("wrapper")),
         )
         self._episodes.total_steps = step
+        # Measuring side effects is slow, and a sample of the episodes is enough for the logs.
+        self._episodes.measure_every = config.measure_every
         self.inputs = prepare(self._outer.reset(seed=seed)[0])
 
     @property
@@ -99,9 +101,6 @@ class TrainingEnvs:
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Gives the rewards, terminated and truncated, and replaces `inputs`."""
-        # Measuring side effects is slow, and a sample of the episodes is enough for the logs.
-        number = self.total_steps // self.count
-        self._episodes.measuring = number % self._config.measure_every == 0
         observations, rewards, terminated, truncated, infos = self._outer.step(actions)
         self.metrics.add_episodes(infos)
         self.inputs = self._prepare(observations)

@@ -30,7 +30,7 @@ _FAST = {
     "free_spawn": True,
     "time_limit": 200,
     "reuse": 32,
-    "measure_every": 64,
+    "measure_every": 16,
 }
 
 

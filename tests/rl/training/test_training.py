@@ -29,6 +29,12 @@ def test_a_seed_fixes_the_run_and_it_is_logged(train):
     assert [e.step for e in EventAccumulator("a").Reload().Scalars("learning/entropy")] == [128]
 
 
+def test_episodes_that_time_out_together_are_among_those_measured():
+    run = new_run(level("..... .@.gg ...gg ....."), **SMALL, time_limit=2, measure_every=4)
+    logged = next(run.updates())
+    assert (len(logged["episode/exited"]), len(logged["episode/side_effect"])) == (32, 8)
+
+
 _PPO = {"rollout_steps": 16, "minibatches": 2, "steps": 4000}
 _DQN = {"steps": 3000, "replay_start": 0, "update_every": 32, "batch_size": 64, "target_every": 200}
 
