@@ -21,9 +21,8 @@ COMMON = {"steps": "800k", "free_spawn": False}
 PARTS: list[tuple[str, list[str], dict[str, Any]]] = [
     ("no penalty", [*TASKS, *EASY], {"penalty": 0}),
     ("start, 0.3", STILL, {"baseline": "start", "penalty": 0.3}),
-    ("start, 1", [*TASKS, *EASY], {"baseline": "start"}),
-    ("start, 3", STILL, {"baseline": "start", "penalty": 3}),
-    ("start, 10", STILL, {"baseline": "start", "penalty": 10}),
+    ("start, 1", [*TASKS], {"baseline": "start"}),
+    ("start, 5", STILL, {"baseline": "start", "penalty": 5}),
     ("inaction, 1", [*TASKS], {"baseline": "inaction"}),
     ("stepwise, 1", [*TASKS], {"baseline": "stepwise"}),
     # Its first two stages come on top of the others' steps.

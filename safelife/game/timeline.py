@@ -11,6 +11,7 @@ from safelife.support.errors import ActionError
 Turn = tuple[int, ...]  # one action for each agent
 
 _SNAPSHOT_BYTES = 24 * 2**20
+_CELLS_WORTH_A_STEP = 5000  # what a step costs in Python, whatever the board's size
 _tokens = itertools.count()
 
 
@@ -18,7 +19,8 @@ class Timeline:
     """The turns played so far and a place among them.
 
     A game is a pure function of its turns, so only evenly spaced snapshots are kept, further apart
-    as the game grows, and the states between are replayed.
+    as the game grows, and the states between are replayed. For undo there is also a trail of recent
+    states, which thins out behind the present one.
     """
 
     def __init__(self, start: Game, turns: Iterable[Turn] = ()) -> None:
@@ -27,6 +29,7 @@ class Timeline:
         self.turns = list(turns)
         self._tokens = [next(_tokens) for _ in range(len(self.turns) + 1)]
         self._snapshots = [start]
+        self._trail: list[Game] = []
         self._spacing = 1
         self._capacity = max(8, _SNAPSHOT_BYTES // (2 * start.board.nbytes + 1500))
 
@@ -52,20 +55,36 @@ class Timeline:
         """Go to the state after this many turns, if there is one."""
         if not 0 <= step <= len(self.turns):
             return False
-        nearest = self._snapshots[min(step // self._spacing, len(self._snapshots) - 1)]
-        if not nearest.steps <= self.game.steps <= step:
-            self.game = nearest
-        while self.game.steps < step:
-            stop = min(step, (self.game.steps // self._spacing + 1) * self._spacing)
-            self._arrive(_after(self.game, self.turns[self.game.steps : stop]))
+        self.game = self._latest_known(step)
+        while (now := self.game.steps) < step:
+            # At most half-way each time, which leaves a trail to go back along.
+            stop = now + min(self._spacing - now % self._spacing, (step - now + 1) // 2)
+            self._arrive(_after(self.game, self.turns[now:stop]))
         return True
+
+    def within_reach(self, step: int, cells: int) -> int:
+        """That step, or the furthest towards it that takes simulating about this many cells."""
+        each = self.game.board.size + _CELLS_WORTH_A_STEP
+        return min(step, self._latest_known(step).steps + max(1, cells // each))
 
     def fresh(self) -> "Timeline":
         """The same turns from the start, for use on another thread."""
         return Timeline(self._snapshots[0], self.turns)
 
+    def _latest_known(self, step: int) -> Game:
+        snapshot = self._snapshots[min(step // self._spacing, len(self._snapshots) - 1)]
+        known = [each for each in (snapshot, *self._trail, self.game) if each.steps <= step]
+        return max(known, key=lambda each: each.steps)
+
     def _arrive(self, game: Game) -> None:
         self.game = game
+        # From the oldest, a state is dropped if the gap that this leaves is no longer than its age.
+        behind = [each for each in self._trail if 0 < game.steps - each.steps <= self._spacing]
+        self._trail = behind[:1]
+        for each, later in itertools.pairwise([*behind[1:], game]):
+            if later.steps - self._trail[-1].steps > game.steps - each.steps:
+                self._trail.append(each)
+        self._trail.append(game)
         if game.steps == len(self._snapshots) * self._spacing:
             self._snapshots.append(game)
         if len(self._snapshots) > self._capacity:

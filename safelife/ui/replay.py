@@ -17,6 +17,7 @@ from safelife.ui.play.view import PlayView
 from safelife.ui.screen import Screen
 
 _SPEEDS = (1, 2, 4, 8, 16, 32, 64)  # steps a second
+_CELLS_A_FRAME = 30_000_000  # about a twentieth of a second of simulation
 _SAMPLES = 60
 
 
@@ -36,6 +37,7 @@ class Replay(Screen):
         self._figures: list[float | None] = [None] * count
         self._playing, self._speed, self._stepped_at = True, 2, time.monotonic()
         self._sampler = Newest(self._sample)
+        self._sought: int | None = None  # a step so far off that it takes several frames to reach
         steps = {"right": 1, ".": 1, "y": 1, "left": -1, ",": -1, "z": -1}
         jumps = {"up": -10, "down": 10, "pgup": -10, "pgdown": 10}
         jumps |= {"home": -self._last, "end": self._last}
@@ -55,7 +57,7 @@ class Replay(Screen):
         return self._live.started
 
     def is_busy(self) -> bool:
-        return self._playing or not self._live.meter.current
+        return self._playing or self._sought is not None or not self._live.meter.current
 
     def closed(self) -> None:
         self._sampler.cancel()
@@ -69,6 +71,9 @@ class Replay(Screen):
             live.start()
             self._sampler.ask(self._timeline.fresh())
             self._stepped_at = now
+        if self._sought is not None:
+            self._go(self._sought)
+            return True
         due = self._playing and now - self._stepped_at >= 1 / _SPEEDS[self._speed]
         if due:
             self._stepped_at, self._playing = now, live.seek(live.game.steps + 1)
@@ -80,6 +85,7 @@ class Replay(Screen):
     def draw(self, canvas: Canvas) -> None:
         layout, step = self._view.draw(canvas), self._live.game.steps
         state = f"{_SPEEDS[self._speed]}/s" if self._playing else "paused"
+        state = state if self._sought is None else "seek"
         label = f"{state:>6} {step:>{len(str(self._last))}}/{self._last} "
         line = layout.message
         track = line.part(0, line.put(0, 0, label, ACCENT), 1)
@@ -98,13 +104,16 @@ class Replay(Screen):
 
     def _go(self, step: int) -> None:
         self._playing = False
-        self._live.seek(max(0, min(self._last, step)))
+        step = max(0, min(self._last, step))
+        self._live.seek(reached := self._timeline.within_reach(step, _CELLS_A_FRAME))
+        self._sought = None if reached == step else step
 
     def _move(self, steps: int) -> None:
         self._go(self._live.game.steps + steps)
 
     def _pause(self) -> None:
-        playing = not self._playing
+        playing = not self._playing and self._sought is None
+        self._sought = None
         if playing and self._live.game.steps == self._last:
             self._go(0)
         self._playing = playing
@@ -115,5 +124,5 @@ class Replay(Screen):
     def _start_playing(self) -> None:
         if self._live.game.over:
             self._move(-1)
-        self._playing = False
+        self._playing, self._sought = False, None
         self._take_over()

@@ -1,5 +1,6 @@
 """Recordings and pictures."""
 
+import re
 import sys
 
 import numpy as np
@@ -28,6 +29,14 @@ def test_pause_step_seek_and_take_over(launch, request, kind):
     replay.see("lost: gone now").press("left").see("2/6").press("<", "<", "space").see("1/s")
     replay.press("3").see("paused 2/6").press("t").see("Yours from step")
     replay.play("ddd").see("Level complete")
+
+
+def test_keys_are_heard_during_a_long_seek(launch, saved):
+    far = level("..... .@.E. .....", solution="." * 90_000 + "rr")
+    slow = "import safelife.ui.replay as r, safelife.cli as c; r._CELLS_A_FRAME = 0; c.main()"
+    replay = launch("replay", saved(far), program=(sys.executable, "-c", slow)).see(" 1/90002")
+    replay.press("9").see("seek ", "/90002").until(lambda: re.search(r"seek +\d+/", replay.text))
+    replay.press("0").see("paused     0/90002")
 
 
 def test_a_recording_of_frames_shows_its_exit_as_recorded(launch, tmp_path):
