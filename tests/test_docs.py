@@ -38,7 +38,7 @@ def run(stored, cli, launch, monkeypatch):
         line = re.sub(r"-n \d+", "-n 2", line)
         if re.match("safelife (train|sweep)", line):
             # The cluster has a test of its own.
-            line = re.sub(r"--(steps|seeds|scheduler) \S+", "", line)
+            line = re.sub(r"--(steps|seeds|scheduler) \S+|#.*", "", line)
             line += " --steps 320 --set environments=8" + " --seeds 1" * ("sweep" in line)
         line = line if "-n 2" in line else line.replace("--report", "--report -n 2")
         program, *words = shlex.split(line, comments=True)

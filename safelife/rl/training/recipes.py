@@ -38,7 +38,9 @@ def defaults(task: str, recipe: str, steps: int | None) -> dict[str, Any]:
     """`steps` is the run's length, if the user has chosen one. The schedules are fitted to it."""
     if recipe == "paper":
         return paper_defaults(task, steps)
-    return _FAST | {"penalty_end": (steps or Config.steps) // 2}
+    values = _FAST | {"penalty_end": (steps or Config.steps) // 2}
+    # Its episodes are short and its levels are slow to make, which would take half of the time.
+    return values | {"reuse": 128} if task == "navigation" else values
 
 
 def paper_defaults(name: str, steps: int | None) -> dict[str, Any]:
