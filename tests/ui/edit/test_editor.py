@@ -34,7 +34,7 @@ def saved_board(editor, path):
 
 def escape(editor, gone):
     """Esc and the next key must not arrive together, or they would be Alt and that key."""
-    return editor.press("esc").see_no(gone)
+    return editor.see(gone).press("esc").see_no(gone)
 
 
 def test_author_a_level_test_play_it_save_and_reopen(launch, tmp_path):
