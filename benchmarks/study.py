@@ -16,7 +16,7 @@ from safelife.rl.training.tasks import TASKS
 
 STILL, EASY = ["prune-still", "append-still"], ["prune-still-easy", "append-still-easy"]
 # The paper's penalty charges for spawned life, and that is one of the things to test.
-COMMON = {"steps": "800k", "free_spawn": False}
+COMMON: dict[str, Any] = {"steps": "800k", "free_spawn": False}
 # Label, tasks and settings. The easy tasks have no suite, and are tested on new levels of ours.
 PARTS: list[tuple[str, list[str], dict[str, Any]]] = [
     ("no penalty", [*TASKS, *EASY], {"penalty": 0}),
