@@ -1,3 +1,4 @@
+import re
 import runpy
 import signal
 import sys
@@ -8,8 +9,9 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from safelife import rl
-from safelife.rl.training.checkpoint import load_run, save_run
+from safelife.rl.training.checkpoint import load_run, save_run, stored_values
 from safelife.rl.training.config import CHECKPOINT_NAME
+from safelife.rl.training.run import with_defaults
 from safelife.rl.training.tasks import TASKS
 from safelife.support.errors import SafeLifeError
 
@@ -180,3 +182,13 @@ def test_each_shipped_agent_is_small_and_plays_well(task):
     assert TRAINED_AGENTS[f"trained/{task}"].stat().st_size < 2_000_000
     means = rl.evaluate(f"benchmarks/{task}", f"trained/{task}", count=25)["mean"]
     assert means["exited"] > 0.6 and means["score"] > 25
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_each_shipped_agent_has_the_settings_that_the_manual_gives(task):
+    from safelife.rl.evaluation.agents import TRAINED_AGENTS
+
+    page = (Path(__file__).parents[3] / "docs/baseline.md").read_text()
+    (options,) = re.findall(rf"^\| `{task}` \| `(--.*)`", page, re.M)
+    given = dict(re.findall(r"--(?:set )?(\w+)[ =](\S+)", options))
+    assert stored_values(TRAINED_AGENTS[f"trained/{task}"]) == with_defaults(given | {"task": task})
