@@ -22,6 +22,8 @@ from safelife.presets.random_values import draw
 
 _ATTEMPTS = 20
 _NOTES = 8
+# Among many regions one is nearly always small, and it matters less.
+_FEW_REGIONS, _ROOMY = 6, 50
 _REDRAWS_FOR_A_TASK = 30
 # Oscillators take their colour and hardness from their parents. This many laps let that settle.
 _SETTLING_LAPS = 12
@@ -68,6 +70,9 @@ def _attempt(preset: Preset, seed: int, rng: np.random.Generator, fussy: bool) -
     count = int(labels.max())
     if count < least:
         raise _Rejected("partitioning", f"{least} regions do not fit on a {rows}x{columns} board")
+    areas = np.bincount(labels)[1:]
+    if fussy and count <= _FEW_REGIONS and areas.min() < min(_ROOMY, areas.mean() / 2):
+        raise _Rejected("partitioning", "a region is too small for a pattern")
     for _ in range(_REDRAWS_FOR_A_TASK):
         plan = _plan(values, count, rng)
         tasked = [_has_task(plan, kind, types) for kind in types]
@@ -83,6 +88,8 @@ def _attempt(preset: Preset, seed: int, rng: np.random.Generator, fussy: bool) -
         Region(draft, number, name, order[bounds[number] : bounds[number + 1]], rng).paint(layers)
     if draft.cramped and fussy:
         raise _Rejected("partitioning", "a region is too small for a spawner")
+    if fussy and _has_lost_its_green(plan, draft):
+        raise _Rejected("named_regions", "no green pattern fits")
     draft.goals[(labels == BUFFER) & (draft.goals & cells.COLOR_MASK == 0)] |= cells.WHITE
 
     draft.board[places[-1]] = cells.KINDS["exit"]
@@ -137,6 +144,17 @@ def _has_task(plan: RegionLayers, agent: dict[str, Any], everyone: list[dict[str
         if sets_goals and any(table[color][life] > table[color][DEAD] for life in usable):
             return True
     return False
+
+
+def _has_lost_its_green(plan: RegionLayers, draft: Draft) -> bool:
+    """Such a level could show no side effect, whatever was done on it."""
+    sizes = [
+        report.cells.size
+        for report in draft.reports
+        if (layer := plan[report.region][1][report.layer - 1])["color"] == "green"
+        and layer["target"] != "goals"
+    ]
+    return bool(sizes) and not any(sizes)
 
 
 def _place_agents_and_exit(

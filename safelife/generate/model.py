@@ -23,6 +23,8 @@ Words = NDArray[np.uint16]
 EMPTY, LIFE, WALL, TREE = range(4)
 FROZEN_TYPE = 2
 CELL_OF_TYPE = np.array([KINDS[kind] for kind in ("empty", "life", "wall", "tree")], np.uint16)
+_TYPE_OF_FLAGS = np.zeros((ALIVE | FROZEN) + 1, np.uint8)
+_TYPE_OF_FLAGS[CELL_OF_TYPE & (ALIVE | FROZEN)] = range(4)
 
 # A cell's role: to do what it did before this layer, or to join in.
 PINNED, WALLS_ONLY, FREE = range(3)
@@ -43,7 +45,7 @@ class Model(NamedTuple):
 
 
 def types_of(grid_cells: Words) -> Bytes:
-    return (grid_cells & ALIVE | (grid_cells & FROZEN != 0) * FROZEN_TYPE).astype(np.uint8)
+    return _TYPE_OF_FLAGS.take(grid_cells & (ALIVE | FROZEN))
 
 
 def new_model(around: Around, period: int) -> Model:

@@ -34,6 +34,8 @@ _WORK_PER_CALL = 1_000_000
 # Period -> (cells in an instalment, changes that it may take).
 _PACE = {0: (2**40, 2**40), 1: (30, 150), 2: (6, 150)}
 _STAMINA = 700
+# A search that is stuck is nearly always too cold, so the rest is grown at this temperature.
+_WARM, _WARM_STAMINA = 0.7, 5
 # Grown all at once, as in the paper, oscillators run on past min_fill and crowd out still lifes.
 _OVERSHOOT_CELLS, _OVERSHOOT_SHARE = 10, 0.35
 _PICKINESS = {False: 0.9, True: 0.3}  # by whether something in the region oscillates already
@@ -73,14 +75,14 @@ def grow_pattern(site: Site, settings: dict[str, Any], rng: np.random.Generator)
     model, search = _prepare(site, settings, rng)
     least, most = (fill * area for fill in fill_bounds(settings))
     instalment, patience = _PACE[min(period, 2)]
-    stamina = _STAMINA + area
+    temperature, stamina = settings["temperature"], _STAMINA + area
 
-    def attempt(target: float, pickiness: float) -> int:
+    def attempt(target: float, temperature: float, pickiness: float, stamina: int) -> int:
         tally = search.tally
         aim = Aim(
             float(target),
             float(max(most, math.ceil(target))),
-            float(settings["temperature"]),
+            float(temperature),
             float(settings["osc_bonus"] if period > 1 else 0),
             instalment,
             patience,
@@ -94,12 +96,16 @@ def grow_pattern(site: Site, settings: dict[str, Any], rng: np.random.Generator)
         return outcome
 
     if period > 1 and settings["osc_bonus"] > 0:
-        if period > 2 and settings["alive"][0] < _FORBIDDING:
-            plant_oscillators(model, search, _PLANTED_SHARE * least, rng)
+        if settings["alive"][0] < _FORBIDDING and (period > 2 or site.oscillating):
+            plant_oscillators(model, search, _PLANTED_SHARE * least if period > 2 else 1, rng)
         overshoot = min(_OVERSHOOT_CELLS, _OVERSHOOT_SHARE * least, (most - least) / 2)
-        attempt(least + overshoot, _PICKINESS[site.oscillating])
+        tries = 2 * patience if site.oscillating else stamina  # a crowd has little room to search
+        attempt(least + overshoot, temperature, _PICKINESS[site.oscillating], tries)
     for _ in range(settings["num_retries"] + 1):
-        outcome = attempt(least, 0.0)
+        outcome = attempt(least, temperature, 0.0, stamina)
+        if outcome == STUCK and temperature < _WARM:
+            temperature = _WARM
+            outcome = attempt(least, temperature, 0.0, _WARM_STAMINA * stamina)
         if outcome == DONE:
             break
         least *= _RELAX_MIN_FILL if outcome == STUCK else 1

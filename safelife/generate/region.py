@@ -199,7 +199,8 @@ class Region:
             self.free = self.free[~self._near(free[rotor], 1)[self.free]]
             if layer["target"] == "goals":
                 self.goal_only = np.append(self.goal_only, free[rotor])
-            achieved = pattern.period(period)
+            # A layer needs the period of what it leans on, and may itself find no room to move.
+            achieved = period if period in periods else pattern.period(period)
         least, most = fill_bounds(settings)
         draft.reports.append(
             LayerReport(

@@ -35,12 +35,11 @@ def where(node: Any) -> str:
 def read_bytes(path: Path) -> bytes:
     """With ordinary spaces. JSON is read as the YAML that it nearly is."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        if path.stat().st_size > MAX_BYTES:
+            raise PresetError(f"{path}: a preset is at most 1 MiB")
+        data = path.read_bytes()
     except OSError as error:
         raise PresetError(f"{path}: {str(error.strerror).lower()}") from error
-    if len(data) > MAX_BYTES:
-        raise PresetError(f"{path}: a preset is at most 1 MiB")
     if path.suffix.lower() == ".json":
         data = _SURROGATE_PAIR.sub(_as_yaml_escape, data.replace(b"\t", b" "))
     return _ODD_SPACE.sub(b" ", data)
