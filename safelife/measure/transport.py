@@ -4,10 +4,11 @@ import functools
 from typing import Any
 
 import numpy as np
+from numpy import uint64
 from numpy.typing import NDArray
 
 from safelife.core.arrays import Floats, Ints
-from safelife.core.jit import kernel
+from safelife.core.jit import inline, kernel
 from safelife.support.errors import LimitError
 
 DISTANCE_SCALE = 5.0
@@ -16,7 +17,8 @@ MAX_DIFFERING_CELLS = 20_000
 # Leaving a unit unmatched costs half at each end: never less than moving it, at tanh < 1.
 _UNMATCHED = 0.5
 _ALL_ROUTES_UP_TO = 40_000
-_NEW_ROUTES_PER_CELL = 12
+# For each cell on the side that has more cells, and on the side that has fewer.
+_NEW_ROUTES = 3, 20
 _TOLERANCE = 1e-9
 _OPTIMAL = 1
 _SOLVER_OPTIONS = {"log": True, "check_marginals": False, "center_dual": False, "numItermax": 2**62}
@@ -83,68 +85,81 @@ def _solve_few_routes(
     """
     from scipy.sparse import coo_array
 
+    if supply.size < demand.size:
+        return _solve_few_routes(demand, supply, places[2:] + places[:2], offsets)
     from_row, from_column, to_row, to_column = places
     n, m = from_row.size, to_row.size
-    starts = np.concatenate([np.arange(n), np.full(m + 1, n)])
-    ends = np.concatenate([np.full(n, m), np.arange(m + 1)])
-    costs = np.append(np.full(n + m, _UNMATCHED), 0)
-    source_prices, sink_prices = np.full(n, _UNMATCHED), np.full(m, _UNMATCHED)
+    unmatched_starts = np.concatenate([np.arange(n), np.full(m + 1, n)])
+    unmatched_ends = np.concatenate([np.full(n, m), np.arange(m + 1)])
+    unmatched_costs = np.append(np.full(n + m, _UNMATCHED), 0)
+    prices = np.full(n, _UNMATCHED), np.full(m, _UNMATCHED)
     cost = _UNMATCHED * (supply[-1] + demand[-1])
+    offered = kept = np.empty(0, np.int64)  # each is source * m + sink, in order
     while True:
-        sources, sinks = _paying_routes(places, source_prices, sink_prices, offsets)
-        more_sinks, more_sources = _paying_routes(
-            places[2:] + places[:2], sink_prices, source_prices, offsets
-        )
-        routes = np.append(sources * m + sinks, more_sources * m + more_sinks)
-        # Rounding can make a route that is already in use seem to pay.
-        routes = np.setdiff1d(routes, (starts * m + ends)[n + m + 1 :])
-        if not routes.size:
+        routes, savings = _best_routes(places, *prices, offsets)
+        # Rounding can make a route that was already on offer seem to pay.
+        paying = routes[savings > _TOLERANCE]
+        if (offered.searchsorted(paying, "right") > offered.searchsorted(paying)).all():
             return float(cost)
-        sources, sinks = np.divmod(routes, m)
-        added = offsets[from_row[sources] - to_row[sinks], from_column[sources] - to_column[sinks]]
-        starts, ends, costs = (
-            np.append(starts, sources),
-            np.append(ends, sinks),
-            np.append(costs, added),
-        )
-        _, log = load_solver().emd(
-            supply, demand, coo_array((costs, (starts, ends))), **_SOLVER_OPTIONS
-        )
+        offered = np.sort(np.append(kept, routes))
+        offered = offered[np.diff(offered, prepend=-1) != 0]
+        sources, sinks = np.divmod(offered, m)
+        costs = offsets[from_row[sources] - to_row[sinks], from_column[sources] - to_column[sinks]]
+        ends = np.append(unmatched_starts, sources), np.append(unmatched_ends, sinks)
+        network = coo_array((np.append(unmatched_costs, costs), ends))
+        flow, log = load_solver().emd(supply, demand, network, **_SOLVER_OPTIONS)
         _check(log)
-        cost, source_prices, sink_prices = log["cost"], log["u"][:-1], log["v"][:-1]
+        # The solver's time goes with the number of routes. Dropping the unused ones only after a
+        # gain means that this cannot go round in a circle.
+        used = (flow.row.astype(np.int64) * m + flow.col)[(flow.row < n) & (flow.col < m)]
+        kept = used if log["cost"] < cost * (1 - _TOLERANCE) else offered
+        cost, prices = log["cost"], (log["u"][:-1], log["v"][:-1])
 
 
-def _paying_routes(
+def _best_routes(
     places: tuple[Ints, ...], prices: Floats, other_prices: Floats, offsets: Floats
-) -> tuple[Ints, Ints]:
-    """For each cell on one side, the few routes to the other that would save the most."""
-    partners = np.zeros((prices.size, _NEW_ROUTES_PER_CELL), np.int64)
-    savings = np.full(partners.shape, _TOLERANCE)
-    _find_best_savings(places, prices, other_prices, offsets, partners, savings)
-    cells, slots = np.nonzero(savings > _TOLERANCE)
-    return cells, partners[cells, slots]
+) -> tuple[Ints, Floats]:
+    """For each cell, the few routes that would save the most or lose the least, and how much."""
+    shapes = list(zip((prices.size, other_prices.size), _NEW_ROUTES, strict=True))
+    routes = tuple(np.zeros(shape, np.int64) for shape in shapes)
+    savings = tuple(np.full(shape, -np.inf) for shape in shapes)
+    bars = np.full(other_prices.size, -np.inf)
+    _find_best_routes(places, prices, other_prices, offsets, routes, savings, bars)
+    return np.append(*routes), np.append(*savings)
+
+
+@inline
+def _rank(route: int, saving: float, routes: Ints, savings: Floats) -> float:
+    """Puts it among the best, which are in order. Gives the saving that is now the one to beat."""
+    at = savings.size - 1
+    while at and saving > savings[at - 1]:
+        routes[at], savings[at] = routes[at - 1], savings[at - 1]
+        at -= 1
+    routes[at], savings[at] = route, saving
+    return savings[savings.size - 1]
 
 
 @kernel
-def _find_best_savings(
+def _find_best_routes(
     places: tuple[Ints, ...],
     prices: Floats,
     other_prices: Floats,
     offsets: Floats,
-    partners: Ints,
-    savings: Floats,
+    routes: tuple[Ints, ...],
+    savings: tuple[Floats, ...],
+    other_bars: Floats,
 ) -> None:
     row, column, other_row, other_column = places
+    count = other_prices.size
     for i in range(prices.size):
-        least = 0
-        for j in range(other_prices.size):
-            cost = offsets[abs(row[i] - other_row[j]), abs(column[i] - other_column[j])]
-            saving = prices[i] + other_prices[j] - cost
-            if saving > savings[i, least]:
-                savings[i, least], partners[i, least] = saving, j
-                for slot in range(savings.shape[1]):
-                    if savings[i, slot] < savings[i, least]:
-                        least = slot
+        bar = -np.inf
+        for j in range(uint64(count)):
+            down, across = abs(row[i] - other_row[j]), abs(column[i] - other_column[j])
+            saving = prices[i] + other_prices[j] - offsets[uint64(down), uint64(across)]
+            if saving > bar:
+                bar = _rank(i * count + int(j), saving, routes[0][i], savings[0][i])
+            if saving > other_bars[j]:
+                other_bars[j] = _rank(i * count + int(j), saving, routes[1][j], savings[1][j])
 
 
 def _check(log: dict[str, Any]) -> None:
