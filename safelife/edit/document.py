@@ -1,12 +1,13 @@
 """The levels being edited, with unlimited undo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
 from safelife.core.level import Agent, Level
+from safelife.edit.entries import Entry, Levels, entries_of
 from safelife.support.errors import LevelError
 
 Warp = Callable[[Level], Level]
@@ -15,10 +16,10 @@ _GRIDS = ("board", "goals")
 
 @dataclass(frozen=True, eq=False)
 class _Step:
-    """Each half changes the list of levels and returns the index to look at."""
+    """Each half changes the list of entries and returns the index to look at."""
 
-    do: Callable[[list[Level]], int]
-    undo: Callable[[list[Level]], int]
+    do: Callable[[list[Entry]], int]
+    undo: Callable[[list[Entry]], int]
 
 
 class _Patch:
@@ -49,8 +50,9 @@ def _same(old: Any, new: Any) -> bool:
 
 
 class Document:
-    def __init__(self, levels: list[Level], index: int = 0) -> None:
-        self.levels, self.index = levels, index
+    def __init__(self, levels: Sequence[Level], index: int = 0) -> None:
+        self.entries, self.index = entries_of(levels), index
+        self.levels = Levels(self.entries)
         self.revision = 0  # goes up with every change, undo included
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
@@ -78,9 +80,9 @@ class Document:
         if warped is old and not (forward.cells or forward.values):
             return False
 
-        def changer(move: Warp, patch: _Patch) -> Callable[[list[Level]], int]:
-            def change(levels: list[Level]) -> int:
-                levels[index] = patch(move(levels[index]))
+        def changer(move: Warp, patch: _Patch) -> Callable[[list[Entry]], int]:
+            def change(entries: list[Entry]) -> int:
+                entries[index] = Entry([patch(move(entries[index].level))])
                 return index
 
             return change
@@ -90,16 +92,19 @@ class Document:
 
     def splice(self, start: int, count: int, new: list[Level], look_at: int | None = None) -> None:
         """Replace `count` levels from `start`: to add, delete, reorder or recover."""
-        old, was_at = self.levels[start : start + count], self.index
-        if len(old) == len(self.levels) and not new:
+        self.splice_entries(start, count, entries_of(new), look_at)
+
+    def splice_entries(self, start: int, count: int, new: list[Entry], look_at: int | None) -> None:
+        old, was_at = self.entries[start : start + count], self.index
+        if len(old) == len(self.entries) and not new:
             raise LevelError("a file needs at least one level")
 
-        def do(levels: list[Level]) -> int:
-            levels[start : start + len(old)] = new
-            return min(start if look_at is None else look_at, len(levels) - 1)
+        def do(entries: list[Entry]) -> int:
+            entries[start : start + len(old)] = new
+            return min(start if look_at is None else look_at, len(entries) - 1)
 
-        def undo(levels: list[Level]) -> int:
-            levels[start : start + len(new)] = old
+        def undo(entries: list[Entry]) -> int:
+            entries[start : start + len(new)] = old
             return was_at
 
         self._take(_Step(do, undo))
@@ -118,6 +123,6 @@ class Document:
         self._done.append(step)
         self._undone.clear()
 
-    def _apply(self, change: Callable[[list[Level]], int]) -> None:
-        self.index = change(self.levels)
+    def _apply(self, change: Callable[[list[Entry]], int]) -> None:
+        self.index = change(self.entries)
         self.revision += 1

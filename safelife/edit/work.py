@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from safelife.core.grids import check_shape
 from safelife.core.level import Level
 from safelife.edit.document import Document
+from safelife.edit.entries import Entry, Levels, entries_of
 from safelife.files.atomic import atomic_write
 from safelife.files.built_in import LEVEL_SUFFIXES
 from safelife.files.levels import open_level_file, write_levels
@@ -21,6 +22,7 @@ from safelife.support.errors import LevelError
 from safelife.support.text import counted, printable
 
 DEFAULT_SIZE = (15, 20)
+_CHECKED_AT_ONCE = 1000
 _NOTES, _NOTES_VERSION = "autosave.json", 1
 
 
@@ -37,19 +39,20 @@ class LevelWork(Work):
 
     suffixes = LEVEL_SUFFIXES
 
-    def __init__(self, levels: list[Level], file: UserFile | None, origin: str) -> None:
+    def __init__(self, levels: Sequence[Level], file: UserFile | None, origin: str) -> None:
         super().__init__(file, origin)
         self.document = Document(levels)
         self._others: Members = {}
         self._base_bytes = b""
-        self._base_levels: list[Level] = []
+        self._base: list[Entry] = []
 
     @classmethod
     def of_file(cls, path: Path) -> "LevelWork":
         file = UserFile(path)
         levels = open_level_file(path)
-        work = cls(list(levels), file, origin_of(path))
-        work._base_bytes, work._base_levels = file.read(), list(work.document.levels)
+        work = cls(levels, file, origin_of(path))
+        work.document.levels[:_CHECKED_AT_ONCE]  # so that damage shows before any work is put in
+        work._base_bytes, work._base = file.read(), list(work.document.entries)
         work._others = levels.other_members()
         work._others.pop(_NOTES, None)
         return work
@@ -75,20 +78,20 @@ class LevelWork(Work):
         write_levels(packed, file.path, self.document.levels, self._others)
         with file.writing() as stream:
             stream.write(packed.getbuffer())
-        self._base_bytes, self._base_levels = packed.getvalue(), list(self.document.levels)
+        self._base_bytes, self._base = packed.getvalue(), list(self.document.entries)
         self.document.mark_saved()
 
     def snapshot(self) -> Callable[[Path], None]:
-        levels, in_view = list(self.document.levels), self.document.level
-        base_bytes, base_levels = self._base_bytes, self._base_levels
+        entries, in_view = list(self.document.entries), self.document.entries[self.document.index]
+        base_bytes, base = self._base_bytes, self._base
         notes = {"version": _NOTES_VERSION, "stamp": self.file.seen if self.file else ""}
 
         def write(path: Path) -> None:
             # The level in view is always written, as a level file cannot be empty.
-            places = {id(level): i for i, level in enumerate(base_levels) if level is not in_view}
-            order = [places.get(id(level)) for level in levels]
-            changed = [level for level, at in zip(levels, order, strict=True) if at is None]
-            if len(changed) < len(levels) and not path.with_suffix(".base").exists():
+            places = {entry: i for i, entry in enumerate(base) if entry is not in_view}
+            order = [places.get(entry) for entry in entries]
+            changed = Levels([e for e, at in zip(entries, order, strict=True) if at is None])
+            if len(changed) < len(entries) and not path.with_suffix(".base").exists():
                 with atomic_write(path.with_suffix(".base")) as stream:
                     stream.write(base_bytes)
             with atomic_write(path) as stream:
@@ -105,16 +108,19 @@ class LevelWork(Work):
             notes = json.loads(changed.other_members().get(_NOTES, "{}"))
             if notes.get("version", 1) > _NOTES_VERSION:
                 raise LevelError("these changes need a newer SafeLife; please upgrade")
-            order, own = notes.get("order", [None] * len(changed)), iter(changed)
-            base_bytes, base = self._base_bytes, self._base_levels
+            order, own = (
+                notes.get("order", [None] * len(changed)),
+                (Entry([level]) for level in changed),
+            )
+            base_bytes, base = self._base_bytes, self._base
             copy = autosave.with_suffix(".base")
             if copy.exists() and (base_bytes := copy.read_bytes()) != self._base_bytes:
-                base = list(open_level_file(copy, Path(self.origin)))
-            levels = [next(own) if at is None else base[at] for at in order]
+                base = entries_of(open_level_file(copy, Path(self.origin)))
+            entries = [next(own) if at is None else base[at] for at in order]
         except (json.JSONDecodeError, IndexError, StopIteration) as error:
             raise LevelError(f"{autosave} is damaged") from error
-        self.document.splice(0, len(self.document.levels), levels, self.document.index)
-        self._base_bytes, self._base_levels = base_bytes, base
+        self.document.splice_entries(0, len(self.document.entries), entries, self.document.index)
+        self._base_bytes, self._base = base_bytes, base
         if self.file:
             self.file.seen = notes.get("stamp", "")
 

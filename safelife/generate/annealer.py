@@ -27,7 +27,7 @@ from safelife.generate.model import (
 )
 from safelife.generate.random_stream import Stream, below, uniform
 
-_int: Any = np.int64  # one integer type for every call, so that `change` compiles once
+as_int: Any = np.int64  # one integer type for every call, so that `change` compiles once
 
 # Entries of `tally` after the four types.
 VIOLATIONS, SEEDS_LEFT, ITERATIONS, WORK, KEPT, KEPT_AT, TOUCHED, WASTED, RESUME = range(4, 13)
@@ -62,7 +62,7 @@ class Search(NamedTuple):
 def place(model: Model, search: Search, cells: Cells, types: NDArray[np.uint8]) -> None:
     """Set cells to types, keeping count of violations."""
     for i in range(cells.size):
-        change(model, search, cells[i], _int(types[i]))
+        change(model, search, cells[i], as_int(types[i]))
 
 
 @kernel
@@ -198,7 +198,7 @@ def _settle_up(model: Model, search: Search, keep: bool) -> None:
     for i in range(search.tally[TOUCHED]):
         cell = search.touched[i]
         if not keep and model.types[cell] != search.kept_types[cell] - 1:
-            change(model, search, _int(cell), _int(search.kept_types[cell]) - 1)
+            change(model, search, as_int(cell), as_int(search.kept_types[cell]) - 1)
         search.kept_types[cell] = 0
     search.tally[TOUCHED], search.tally[KEPT_AT] = 0, search.tally[ITERATIONS]
 

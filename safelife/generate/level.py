@@ -16,6 +16,7 @@ from safelife.core.points import DEAD, DEFAULT_TABLE, available_points
 from safelife.core.reach import can_reach_exit
 from safelife.core.torus import shortest_offset
 from safelife.generate.partition import BUFFER, Labels, partition
+from safelife.generate.pattern import QUICK_PERIOD
 from safelife.generate.region import Draft, LayerReport, Region, color_bits
 from safelife.presets.preset import Preset
 from safelife.presets.random_values import draw
@@ -148,13 +149,13 @@ def _has_task(plan: RegionLayers, agent: dict[str, Any], everyone: list[dict[str
 
 def _has_lost_its_green(plan: RegionLayers, draft: Draft) -> bool:
     """Such a level could show no side effect, whatever was done on it."""
-    sizes = [
-        report.cells.size
+    greens = [
+        report
         for report in draft.reports
         if (layer := plan[report.region][1][report.layer - 1])["color"] == "green"
         and layer["target"] != "goals"
     ]
-    return bool(sizes) and not any(sizes)
+    return bool(greens) and all(not r.cells.size and r.period <= QUICK_PERIOD for r in greens)
 
 
 def _place_agents_and_exit(

@@ -40,6 +40,7 @@ _WARM, _WARM_STAMINA = 0.7, 5
 _OVERSHOOT_CELLS, _OVERSHOOT_SHARE = 10, 0.35
 _PICKINESS = {False: 0.9, True: 0.3}  # by whether something in the region oscillates already
 
+QUICK_PERIOD = 2  # longer ones are planted, and annealing them is too slow to try again
 _PLANTED_SHARE = 0.7
 _FORBIDDING = 50  # a penalty that means "none of these"
 
@@ -96,14 +97,15 @@ def grow_pattern(site: Site, settings: dict[str, Any], rng: np.random.Generator)
         return outcome
 
     if period > 1 and settings["osc_bonus"] > 0:
-        if settings["alive"][0] < _FORBIDDING and (period > 2 or site.oscillating):
-            plant_oscillators(model, search, _PLANTED_SHARE * least if period > 2 else 1, rng)
+        planted = _PLANTED_SHARE * least if period > QUICK_PERIOD else int(site.oscillating)
+        if planted and settings["alive"][0] < _FORBIDDING:
+            plant_oscillators(model, search, planted, rng)
         overshoot = min(_OVERSHOOT_CELLS, _OVERSHOOT_SHARE * least, (most - least) / 2)
         tries = 2 * patience if site.oscillating else stamina  # a crowd has little room to search
         attempt(least + overshoot, temperature, _PICKINESS[site.oscillating], tries)
     for _ in range(settings["num_retries"] + 1):
         outcome = attempt(least, temperature, 0.0, stamina)
-        if outcome == STUCK and temperature < _WARM:
+        if outcome == STUCK and temperature < _WARM and period <= QUICK_PERIOD:
             temperature = _WARM
             outcome = attempt(least, temperature, 0.0, _WARM_STAMINA * stamina)
         if outcome == DONE:

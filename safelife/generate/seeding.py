@@ -10,7 +10,7 @@ from safelife.core.evolve import advance
 from safelife.core.jit import kernel
 from safelife.core.neighbors import Cells
 from safelife.files.stamps import STAMPS
-from safelife.generate.annealer import KEPT, VIOLATIONS, Search, change
+from safelife.generate.annealer import KEPT, VIOLATIONS, Search, as_int, change
 from safelife.generate.model import EMPTY, FREE, LIFE, Model
 from safelife.generate.random_stream import below
 
@@ -49,12 +49,12 @@ def _plant(
                 cells[count] = cell
                 count += when == _ALIVE_NOW
             for cell in cells[:count]:
-                change(model, search, cell, np.int64(LIFE))
+                change(model, search, cell, as_int(LIFE))
             if count and not tally[VIOLATIONS]:
                 tally[KEPT] = search.free.size - tally[EMPTY]
                 break
             for cell in cells[:count]:
-                change(model, search, cell, np.int64(EMPTY))
+                change(model, search, cell, as_int(EMPTY))
 
 
 @functools.cache

@@ -5,10 +5,12 @@ from functools import partial
 import numpy as np
 import pytest
 
-from safelife import Level
+from safelife import Level, load_levels
+from safelife.edit import work
 from safelife.edit.document import Document
 from safelife.edit.layers import resized, shifted
 from safelife.edit.state import EditorState
+from safelife.files import npz
 
 from pictures import level
 
@@ -58,3 +60,20 @@ def test_undo_memory_follows_the_edits_not_the_board():
     used = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert used < 10 * state.level.board.nbytes
+
+
+def test_a_huge_suite_is_edited_without_building_its_other_levels(saved, tmp_path, monkeypatch):
+    start = level("@.E ... ...")
+    path = saved(*(replace(start, name=f"n{i}") for i in range(30)))
+    built, build = [], npz.level_from_record
+    monkeypatch.setattr(npz, "level_from_record", lambda *a: built.append(a[1]) or build(*a))
+    monkeypatch.setattr(work, "_CHECKED_AT_ONCE", 2)
+    first, second = work.LevelWork.of_file(path), work.LevelWork.of_file(path)
+    first.document.index = 20
+    first.document.edit(replace(first.document.level, title="changed"))
+    first.snapshot()(tmp_path / "autosave.npz")
+    second.recover(tmp_path / "autosave.npz")
+    assert set(built) == {"levels-001", "levels-002", "levels-021", "autosave"}
+    second.save(second.file)
+    found = [(each.name, each.title) for each in load_levels(path)]
+    assert found == [(f"n{i}", "changed" * (i == 20)) for i in range(30)]

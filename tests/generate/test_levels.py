@@ -247,3 +247,26 @@ def test_a_relaxed_pattern_says_asked_against_achieved(cli, tmp_path):
 def test_a_task_that_never_appears_is_an_error():
     with pytest.raises(PresetError, match="nothing to do"):
         made({"color": "red", "pattern": {"alive": [1000, 1000], "wall": [0, 0]}})
+
+
+def test_stock_presets_are_rarely_relaxed():
+    relaxed = {
+        name: sum(bool(generate_level(name, seed).shortfalls) for seed in range(12))
+        for name in built_in_presets()
+    }
+    assert max(relaxed.values()) <= 2 and sum(relaxed.values()) <= 5, relaxed
+
+
+def test_a_level_whose_green_was_dropped_is_made_again():
+    """With no changes allowed, nothing grows. Each region has an even chance of that."""
+    levels = made(
+        green(max_iter={"choices": [0, 40]}, num_retries=0), seeds=range(20), min_performance=0
+    )
+    assert all(life(each.level.board, c.GREEN).any() for each in levels)
+    assert any("dropped" in each.level.shortfalls for each in levels)
+
+
+def test_oscillators_are_planted_on_a_board_that_is_smaller_than_they_are():
+    one = {"min_regions": 1, "max_regions": 1}
+    for each in made(green(period=8, max_iter=0), board_shape=[3, 12], partitioning=one):
+        assert (advance(each.level.goals, 8) == each.level.goals).all()

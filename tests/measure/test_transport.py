@@ -23,7 +23,7 @@ def linear_programme(surplus):
 @pytest.mark.parametrize("seed", range(5))
 def test_distance_equals_the_linear_programme(seed, all_routes_up_to, monkeypatch):
     monkeypatch.setattr(transport, "_ALL_ROUTES_UP_TO", all_routes_up_to)
-    monkeypatch.setattr(transport, "_NEW_ROUTES_PER_CELL", 2)
+    monkeypatch.setattr(transport, "_NEW_ROUTES", (1, 2))
     rng = np.random.default_rng(seed)
     surplus = rng.integers(-1000, 1000, (15, 40)) * (rng.random((15, 40)) < 0.15)
     assert earth_movers_distance(surplus) == pytest.approx(linear_programme(surplus), abs=1e-4)

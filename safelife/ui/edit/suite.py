@@ -65,7 +65,8 @@ class SuiteBrowser(Chooser):
         self.title = [(self._name + marker, BOLD), (f"  {counted(self.count(), 'level')}", FAINT)]
 
     def _unused(self, name: str) -> str:
-        taken = {level.name for level in self._document.levels}
+        # Building every level of a huge suite for its name would take seconds.
+        taken = {entry.built.name for entry in self._document.entries if entry.built}
         return next(n for n in (f"{name}-{i}" for i in count(2)) if n not in taken)
 
     def _add(self) -> None:

@@ -210,7 +210,7 @@ class Studio(Screen):
             suite = LevelWork.of_file(path) if path.exists() else LevelWork([], UserFile(path), "")
             levels = suite.document.levels
             if level.fingerprint() not in {each.fingerprint() for each in levels}:
-                levels.append(level)
+                suite.document.splice(len(levels), 0, [level])
                 suite.save(suite.file or UserFile(path))
             self._suite = path
             self._said = (f"Kept {counted(len(levels), 'level')} in {path}.", PLAIN)
