@@ -92,6 +92,11 @@ def _majority(a: uint16, b: uint16, c: uint16) -> uint16:
 
 
 @inline
+def _mask(condition: bool) -> uint16:
+    return uint16(-uint16(condition))
+
+
+@inline
 def _fate(
     cell: uint16, count: uint16, once: uint16, twice: uint16, lucky: uint16, classic: bool
 ) -> uint16:
@@ -104,8 +109,9 @@ def _fate(
     hard = uint16(twice & HARD) if three | classic else uint16(0)
     newborn = uint16((ALIVE | DESTRUCTIBLE | color) ^ hard)
     state = uint16(cell & (ALIVE | FROZEN))
-    after = uint16(0) if (state == ALIVE) & ~survives else cell
-    return newborn if (state == 0) & arises else after
+    # Written as choices, this is not vectorised for AVX2, and a generation takes 7 times as long.
+    dies, born = _mask((state == ALIVE) & ~survives), _mask((state == 0) & arises)
+    return uint16(cell ^ (cell & dies | (cell ^ newborn) & born))
 
 
 @inline
