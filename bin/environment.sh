@@ -7,14 +7,19 @@ is_installed() {
     [ -x "$venv/bin/python" ] && [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$wanted" ]
 }
 
+is_new_enough() {
+    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 14))' 2>/dev/null
+}
+
+# 3.14 comes first because POT has no wheel for later versions, and building it needs a compiler.
 find_python() {
-    for candidate in ${PYTHON:-python3 python3.13 python3.12 python3.11 python3.10 python}; do
-        if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
+    for candidate in ${PYTHON:-python3.14 python3 python}; do
+        if is_new_enough "$candidate"; then
             python=$candidate
             return
         fi
     done
-    echo "SafeLife needs Python 3.10 or newer. Install it, or set PYTHON to its path." >&2
+    echo "SafeLife needs Python 3.14 or newer. Install it, or set PYTHON to its path." >&2
     exit 1
 }
 
@@ -24,7 +29,8 @@ install_project() {
     wanted="$root $(cat "$root/setup.cfg")"
     is_installed && return
     echo "Installing SafeLife's dependencies into $venv (once; about a minute)..." >&2
-    if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
+    if ! { is_new_enough "$venv/bin/python" && "$venv/bin/python" -m pip --version >/dev/null 2>&1; }
+    then
         find_python
         "$python" -m venv --clear "$venv" >&2
     fi

@@ -52,7 +52,7 @@ def convert(
         click.echo(format_levels(levels, others).encode(), nl=False)
 
 
-def _level_from_pattern(path: Path) -> "Level":
+def _level_from_pattern(path: Path) -> Level:
     """With room round it, an agent in one corner and the exit in the other."""
     import numpy as np
 

@@ -110,9 +110,7 @@ def generate(
         )
 
 
-def _open(
-    name: str, count: int, seed: int | None, criteria: "Criteria"
-) -> tuple["Maker", "Recipe"]:
+def _open(name: str, count: int, seed: int | None, criteria: Criteria) -> tuple[Maker, Recipe]:
     from safelife.core.chance import random_seed
     from safelife.playtest.recipe import Recipe, read_recipe
     from safelife.presets.preset import load_preset, preset_files
@@ -140,7 +138,7 @@ def _open(
     return recipe.preset(), replace(recipe, version=__version__)
 
 
-def _report(shortfalls: list["LayerReport"]) -> None:
+def _report(shortfalls: list[LayerReport]) -> None:
     """A line for each layer and kind of shortfall, with its worst case."""
     from safelife.support.text import printable
 

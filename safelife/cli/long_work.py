@@ -5,14 +5,12 @@ import signal
 import sys
 from collections.abc import Callable, Generator, Iterator
 from types import TracebackType
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from safelife.support.errors import FAULTS
 from safelife.support.workers import STOP_SIGNALS
-
-T = TypeVar("T")
 
 
 class _Stopped(BaseException):
@@ -39,7 +37,7 @@ class LongWork:
         """Whether it was an error that stopped it, and not a signal."""
         return isinstance(self._stop, FAULTS)
 
-    def __enter__(self) -> "LongWork":
+    def __enter__(self) -> LongWork:
         # One that is ignored, as under nohup, stays ignored.
         heard = [number for number in STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
         self._handlers = {number: signal.signal(number, self._note) for number in heard}
@@ -59,9 +57,9 @@ class LongWork:
         except FAULTS as error:
             self._stop = error
 
-    def each(
+    def each[T](
         self,
-        items: Generator[T, None, None],
+        items: Generator[T],
         count: int,
         label: str,
         describe: Callable[[Any], str] | None = None,
@@ -86,7 +84,7 @@ class LongWork:
                 _draw(bar.update, done() - bar.pos if done else 1, found[0])
             _draw(bar.render_finish)
 
-    def _next(self, items: Iterator[T]) -> list[T]:
+    def _next[T](self, items: Iterator[T]) -> list[T]:
         found = []
         with self.may_fail(), contextlib.suppress(StopIteration, _Stopped):
             try:

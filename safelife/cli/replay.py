@@ -90,7 +90,7 @@ def replay(
     from safelife.ui.launch import launch
     from safelife.ui.router import open_replay
 
-    def open_all(app: "App") -> None:
+    def open_all(app: App) -> None:
         """The first is on top, and leaving one shows the next."""
         for timeline in timelines[::-1]:
             open_replay(app, timeline)
@@ -100,7 +100,7 @@ def replay(
 
 def _played(
     levels: str | None, choice: str | None, agent: str, seed: int | None, repeat: int, effort: float
-) -> "Timeline":
+) -> Timeline:
     """The very episode that the benchmark would have."""
     from safelife.rl.evaluation.benchmark import Benchmark
     from safelife.support.errors import SafeLifeError
@@ -116,7 +116,7 @@ def _played(
     raise SafeLifeError(f"{agent} has no finished game of that level")
 
 
-def _verify(code: str, choice: str | None) -> list["Timeline"]:
+def _verify(code: str, choice: str | None) -> list[Timeline]:
     from safelife.play.challenges import verified
     from safelife.sources.collection import Collection
 
@@ -126,7 +126,7 @@ def _verify(code: str, choice: str | None) -> list["Timeline"]:
     return [each.timeline() for each in (recordings[index : index + 1] if choice else recordings)]
 
 
-def _open(file: str | None, choice: str | None) -> "Timeline":
+def _open(file: str | None, choice: str | None) -> Timeline:
     from safelife.core.moves import parse_turns
     from safelife.files.progress import Progress
     from safelife.files.recordings import Recording, open_recording
@@ -145,7 +145,7 @@ def _open(file: str | None, choice: str | None) -> "Timeline":
     return Recording(level, 0, parse_turns(level.solution, len(level.agents))).timeline()
 
 
-def _frames(timeline: "Timeline") -> Iterator[tuple["Sights", str]]:
+def _frames(timeline: Timeline) -> Iterator[tuple[Sights, str]]:
     """A long game skips steps evenly."""
     from safelife.play.meter import Meter
     from safelife.render.sights import held_by_agents, sights_of

@@ -59,7 +59,7 @@ def score(levels: str, moves: str, level: str | None, seed: int | None, as_json:
     click.echo("\n" + format_table([("kind", "distance", "mass"), *rows]))
 
 
-def _print_figures(result: "Result") -> None:
+def _print_figures(result: Result) -> None:
     from safelife.measure.figures import FIGURES, HEADLINES
 
     limits = f"{result.available} available, {result.required} required"

@@ -53,7 +53,7 @@ def show(
         terminal.print(level_sheet(each, terminal.theme, goals))
 
 
-def _draw(levels: list["Level"], output: UserFile) -> None:
+def _draw(levels: list[Level], output: UserFile) -> None:
     from safelife.game.game import Game
     from safelife.render.image import write_sheet
     from safelife.render.sights import sights_of

@@ -116,7 +116,7 @@ def solve(
             click.echo(_KEPT.format(kept), err=True)
 
 
-def _print_table(solutions: list["Solution"], levels: list["Level"]) -> None:
+def _print_table(solutions: list[Solution], levels: list[Level]) -> None:
     from safelife.measure.figures import FIGURES
     from safelife.support.text import format_table
 

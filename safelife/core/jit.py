@@ -13,21 +13,18 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import platformdirs
 
 from safelife.support.errors import SafeLifeError
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _STALE_SECONDS = 30 * 24 * 3600
 _setup_lock = threading.RLock()
 
 
-class Kernel(Generic[P, R]):
+class Kernel[**P, R]:
     """A function compiled on first use, callable from Python and from other kernels.
 
     Kernels do not check bounds and cannot allocate: callers validate and own every buffer.
@@ -77,17 +74,17 @@ class Kernel(Generic[P, R]):
         return folder is not None and any(folder.glob(f"*/{name}-*.{python}*.nbc"))
 
 
-class _Inline(Kernel[P, R]):
+class _Inline[**P, R](Kernel[P, R]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.interpreted(*args, **kwargs)
 
 
-def kernel(function: Callable[P, R]) -> Kernel[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Kernel[P, R]:
     """A compiled function, cached on disk."""
     return Kernel(function)
 
 
-def inline(function: Callable[P, R]) -> Kernel[P, R]:
+def inline[**P, R](function: Callable[P, R]) -> Kernel[P, R]:
     """A helper that is compiled into the kernels that call it. From Python it is interpreted."""
     return _Inline(function)
 

@@ -47,7 +47,7 @@ class Agent:
             raise LevelError(f"a points_table holds whole numbers up to {MAX_POINTS:,} either way")
         object.__setattr__(self, "points_table", table.astype(np.int64))
 
-    def same_as(self, other: "Agent") -> bool:
+    def same_as(self, other: Agent) -> bool:
         alike = (self.position, self.name) == (other.position, other.name)
         return alike and np.array_equal(self.points_table, other.points_table)
 

@@ -1,7 +1,6 @@
 """What a board is worth to an agent."""
 
 import math
-from typing import TypeVar
 
 import numpy as np
 from numpy import uint16, uint32, uint64
@@ -11,7 +10,6 @@ from safelife.core.cells import AGENT, ALIVE, CHANGEABLE, COLOR_SHIFT, FROZEN, S
 from safelife.core.jit import inline
 
 Table = NDArray[np.int64]
-CellOrGrid = TypeVar("CellOrGrid", int, np.ndarray)
 
 EXIT_POINTS = 1
 DEAD = 8
@@ -37,12 +35,12 @@ DEFAULT_TABLE.flags.writeable = False
 
 # These two are plain arithmetic, so that they serve one cell in a kernel and a grid in NumPy.
 @inline
-def counts(cell: CellOrGrid) -> CellOrGrid | bool:
+def counts[CellOrGrid: (int, np.ndarray)](cell: CellOrGrid) -> CellOrGrid | bool:
     return cell & (FROZEN | CHANGEABLE) != FROZEN
 
 
 @inline
-def table_index(cell: CellOrGrid, goal: CellOrGrid) -> CellOrGrid:
+def table_index[CellOrGrid: (int, np.ndarray)](cell: CellOrGrid, goal: CellOrGrid) -> CellOrGrid:
     """Where a cell on a goal stands in a flattened points table."""
     alive = cell & ALIVE
     column = alive * (cell >> COLOR_SHIFT & 7) + (1 - alive) * DEAD

@@ -1,20 +1,19 @@
 """Geometry on a board that wraps round."""
 
-from typing import TypeVar
-
 import numpy as np
 
 from safelife.core.jit import inline
 
 Position = tuple[int, int]
-Coordinate = TypeVar("Coordinate", int, np.ndarray)
 
 # (rows, columns) for up, right, down and left.
 OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
 @inline
-def shortest_offset(start: Coordinate | int, end: Coordinate, length: int) -> Coordinate:
+def shortest_offset[Coordinate: (int, np.ndarray)](
+    start: Coordinate | int, end: Coordinate, length: int
+) -> Coordinate:
     """The signed steps from start to end along one axis, the shorter way round."""
     return (end - start + length // 2) % length - length // 2
 

@@ -22,7 +22,7 @@ class Clip:
     agents: tuple[Agent, ...] = ()
 
     @classmethod
-    def copied(cls, level: Level, extent: Extent, grids: tuple[int, ...]) -> "Clip":
+    def copied(cls, level: Level, extent: Extent, grids: tuple[int, ...]) -> Clip:
         rows, columns = block(extent, level.board.shape)
         layers = layers_of(level)[:, rows, columns]
         for grid in {BOARD, GOALS} - set(grids):
@@ -30,7 +30,7 @@ class Clip:
         return cls(layers, tuple(level.agents))
 
     @classmethod
-    def of_pattern(cls, pattern: Mask, cell: int, grid: int) -> "Clip":
+    def of_pattern(cls, pattern: Mask, cell: int, grid: int) -> Clip:
         layers = np.zeros((3, *pattern.shape), np.uint16)
         layers[grid][pattern] = cell
         return cls(layers)
@@ -44,21 +44,21 @@ class Clip:
             sizes = size_text(self.size), size_text(level.board.shape)
             raise SafeLifeError(f"the pattern is {sizes[0]}, larger than the {sizes[1]} board")
 
-    def rotated(self) -> "Clip":
+    def rotated(self) -> Clip:
         """A quarter turn clockwise."""
         return self._turned(np.rot90(self.layers, -1, (1, 2)), (1, 2, 3, 0))
 
-    def flipped(self, left_right: bool) -> "Clip":
+    def flipped(self, left_right: bool) -> Clip:
         facings = (0, 3, 2, 1) if left_right else (2, 1, 0, 3)
         return self._turned(np.flip(self.layers, 1 + left_right), facings)
 
-    def recolored(self, color: int) -> "Clip":
+    def recolored(self, color: int) -> Clip:
         layers = self.layers.copy()
         for grid in (BOARD, GOALS):
             layers[grid] = recolored(layers[grid], color, grid)
         return replace(self, layers=layers)
 
-    def on_other_grid(self) -> "Clip":
+    def on_other_grid(self) -> Clip:
         """Agents and exits stay on the board. Gray life would make no goal, so turns blue."""
         board, goals, who = self.layers
         stays = board & (cells.AGENT | cells.EXIT) != 0
@@ -83,7 +83,7 @@ class Clip:
             )
         return with_layers(level, layers, roster)
 
-    def _turned(self, layers: Layers, facings: tuple[int, ...]) -> "Clip":
+    def _turned(self, layers: Layers, facings: tuple[int, ...]) -> Clip:
         layers = layers.copy()
         board = layers[BOARD]
         turned = np.array(facings, np.uint16)[board >> cells.FACING_SHIFT & 3] << cells.FACING_SHIFT

@@ -46,7 +46,7 @@ class _Patch:
 def _same(old: Any, new: Any) -> bool:
     if not (isinstance(old, tuple) and old and isinstance(old[0], Agent)):
         return old is new or bool(old == new)
-    return len(old) == len(new) and all(map(Agent.same_as, old, new))
+    return len(old) == len(new) and all(map(Agent.same_as, old, new, strict=True))
 
 
 class Document:

@@ -25,7 +25,7 @@ class Extent(NamedTuple):
     def size(self) -> Position:
         return abs(self.reach[0]) + 1, abs(self.reach[1]) + 1
 
-    def extended(self, by: Position, shape: tuple[int, ...]) -> "Extent":
+    def extended(self, by: Position, shape: tuple[int, ...]) -> Extent:
         down, right = (max(1 - shape[i], min(shape[i] - 1, self.reach[i] + by[i])) for i in (0, 1))
         return Extent(self.anchor, (down, right))
 

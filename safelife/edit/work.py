@@ -47,7 +47,7 @@ class LevelWork(Work):
         self._base: list[Entry] = []
 
     @classmethod
-    def of_file(cls, path: Path) -> "LevelWork":
+    def of_file(cls, path: Path) -> LevelWork:
         file = UserFile(path)
         levels = open_level_file(path)
         work = cls(levels, file, origin_of(path))

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import MISSING, asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import platformdirs
 
@@ -26,8 +26,6 @@ _RECENT_SOURCES = 8
 _LOCK_SECONDS = 5
 _MAX_BYTES = 2**26
 _CLOSING_SECONDS = 0.25
-
-T = TypeVar("T", "Best", "Place")
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ class Progress:
         self._writer = Pool(1) if write_behind else None
         try:
             self.contents = self._read()
-        except (OSError, ValueError, _Unusable):
+        except OSError, ValueError, _Unusable:
             self._write()
 
     def close(self) -> None:
@@ -284,7 +282,7 @@ class ScratchProgress(Progress):
         self._unwritten.clear()
 
 
-def _typed(kind: type[T], values: dict[str, Any]) -> T:
+def _typed[T: ("Best", "Place")](kind: type[T], values: dict[str, Any]) -> T:
     for spec in fields(kind):
         if spec.name not in values and spec.default is not MISSING:
             continue  # version 1 did not have it

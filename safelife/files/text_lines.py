@@ -21,7 +21,7 @@ class Piece(NamedTuple):
     line: int
     column: int
 
-    def error(self, message: str, offset: int = 0) -> "TextError":
+    def error(self, message: str, offset: int = 0) -> TextError:
         return TextError(f"line {self.line}, column {self.column + offset}: {message}")
 
     @contextlib.contextmanager

@@ -53,7 +53,7 @@ class UserFile:
             yield stream
         self.accept_changes()
 
-    def beside(self, tag: str) -> "UserFile":
+    def beside(self, tag: str) -> UserFile:
         """A new file next to this one, such as `suite.tag.npz`."""
         tags = itertools.chain([tag], (f"{tag}-{number}" for number in itertools.count(2)))
         paths = (self.path.with_suffix(f".{each}{self.path.suffix}") for each in tags)

@@ -192,7 +192,7 @@ class Game:
         """Not copies: for searches and environments to start their own from."""
         return Buffers(self._cells, self._agents, self._tables, self._exits)
 
-    def copy(self) -> "Game":
+    def copy(self) -> Game:
         """A game that goes on from here by itself, on any thread."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
@@ -202,20 +202,20 @@ class Game:
 
     __copy__ = copy
 
-    def resumed(self, cells: Grid, goals: Grid, agents: NDArray[np.int64], steps: int) -> "Game":
+    def resumed(self, cells: Grid, goals: Grid, agents: NDArray[np.int64], steps: int) -> Game:
         """This game, as the step kernel has carried it on in someone else's buffers."""
         later = self.copy()
         later._cells[:], later._goals[:], later._agents[:] = cells, goals, agents
         later.steps, later._columns = steps, []
         return later
 
-    def with_seed(self, seed: int) -> "Game":
+    def with_seed(self, seed: int) -> Game:
         """Of a game that has not been played."""
         twin = self.copy()
         twin.seed, twin.physics, twin._solved = seed, self.physics._replace(seed=seed), []
         return twin
 
-    def showing(self, frame: Level, steps: int) -> "Game":
+    def showing(self, frame: Level, steps: int) -> Game:
         """This game as a recording shows it later. Agents are matched in reading order."""
         later = self.resumed(frame.board.ravel(), frame.goals.ravel(), self._agents, steps)
         for who, (row, agent) in enumerate(zip(later._agents, self.level.agents, strict=True)):

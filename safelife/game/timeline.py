@@ -67,7 +67,7 @@ class Timeline:
         each = self.game.board.size + _CELLS_WORTH_A_STEP
         return min(step, self._latest_known(step).steps + max(1, cells // each))
 
-    def fresh(self) -> "Timeline":
+    def fresh(self) -> Timeline:
         """The same turns from the start, for use on another thread."""
         return Timeline(self._snapshots[0], self.turns)
 
@@ -104,7 +104,7 @@ class FrameTimeline(Timeline):
             self.game = self._snapshots[0].showing(self._frame(step), step)
         return found
 
-    def fresh(self) -> "FrameTimeline":
+    def fresh(self) -> FrameTimeline:
         return FrameTimeline(self._frame, len(self.turns) + 1)
 
 

@@ -31,11 +31,11 @@ class Draft:
     # For each cell that is ever alive in a steady pattern, its period; otherwise 0.
     periods: np.ndarray
     unsteady: np.ndarray  # scatter and spawners
-    reports: list["LayerReport"] = field(default_factory=list)
+    reports: list[LayerReport] = field(default_factory=list)
     cramped: bool = False  # some region had no room for its spawner
 
     @classmethod
-    def blank(cls, shape: tuple[int, int], around: Around) -> "Draft":
+    def blank(cls, shape: tuple[int, int], around: Around) -> Draft:
         size = len(around)
         board, goals = np.zeros((2, size), np.uint16)
         return cls(shape, around, board, goals, np.zeros(size, np.uint8), np.zeros(size, bool))
@@ -159,7 +159,7 @@ class Region:
             fertile = np.flatnonzero(counts == 3)
             if not fertile.size:
                 break
-            parents = self.draft.around[fertile]
+            parents = self.draft.around[fertile].astype(np.int64)
             first = self._mask(trees)[parents].argmax(axis=1)
             trees = self._without(trees, parents[np.arange(fertile.size), first])
         self._put(trees, KINDS["tree"], layer)

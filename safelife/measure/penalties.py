@@ -4,7 +4,6 @@ They know nothing of green, or of what a level protects.
 """
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 from numpy import uint16, uint32, uint64
@@ -38,7 +37,6 @@ MAX_LOOKAHEAD = 1000
 
 # Boards, baselines and goals, each stacked -> a number for each board.
 Impact = Callable[[Grid, Grid, Grid], ArrayLike]
-Amount = TypeVar("Amount", float, np.ndarray)
 
 # Colour is compared. These flags are not, so hard life counts as life.
 _COMPARED = 0xFFFF ^ (PLAYER | FACING_MASK)
@@ -130,7 +128,7 @@ def look_ahead(
 
 
 @inline
-def charged(kind: int, so_far: Amount, now: Amount) -> Amount:
+def charged[Amount: (float, np.ndarray)](kind: int, so_far: Amount, now: Amount) -> Amount:
     """All that an episode has been charged, given the impact that it has now.
 
     The stepwise baseline adds up each step's. The others refund a change that is undone.

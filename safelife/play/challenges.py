@@ -35,7 +35,7 @@ class Climb:
             Recording(self.rooms[i], 0, parse_turns(moves, 1)) for i, moves in enumerate(self.moves)
         ]
 
-    def standing(self) -> "Standing":
+    def standing(self) -> Standing:
         return Standing([_end_of(recording) for recording in self.recordings()])
 
     def lines(self) -> list[str]:

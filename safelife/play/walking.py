@@ -44,7 +44,9 @@ def _search(start: Game, who: int, target: Position, wanted: Wanted) -> Walk:
     near_enough = int(start.board[target] != 0 and not leaving)
 
     def steps_left(place: Position) -> int:
-        return max(0, sum(map(abs, map(shortest_offset, place, target, shape))) - near_enough)
+        return max(
+            0, sum(map(abs, map(shortest_offset, place, target, shape, strict=True))) - near_enough
+        )
 
     if not steps_left(here):
         return Walk(problem="You are there already.")

@@ -26,7 +26,7 @@ class Criteria:
 
 def curated(
     preset: Maker, seed: int, count: int, criteria: Criteria, workers: int
-) -> Generator[tuple[Generated, float], None, None]:
+) -> Generator[tuple[Generated, float]]:
     """The first levels of the series that pass, each with its difficulty if that was needed.
 
     They are the same, in the same order, for any number of workers.

@@ -99,7 +99,7 @@ class Tally:
         ends = [f"{end:{form}}".rstrip("%") for end in interval or ()]
         return f"{values.mean:{form}}" if values.count else "-", "-".join(ends)
 
-    def change_from(self, earlier: "Tally", name: str) -> int:
+    def change_from(self, earlier: Tally, name: str) -> int:
         """+1 or -1 if the mean has moved by more than chance explains (Welch's test, at 95%)."""
         from scipy.special import stdtrit
 

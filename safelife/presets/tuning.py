@@ -191,7 +191,7 @@ def value_at(node: Any, route: KeyPath) -> Any:
     try:
         for part in route:
             node = node[part]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return MISSING
     return node
 

@@ -72,7 +72,7 @@ def scalar_value(node: yaml.ScalarNode) -> Any:
         return node.value
     try:
         return SafeConstructor().construct_object(node)
-    except (yaml.YAMLError, ValueError, LookupError):
+    except yaml.YAMLError, ValueError, LookupError:
         return node.value
 
 

@@ -70,21 +70,21 @@ class Canvas:
         self.height, self.width = cells.shape
 
     @classmethod
-    def blank(cls, height: int, width: int) -> "Canvas":
+    def blank(cls, height: int, width: int) -> Canvas:
         cells = np.empty((height, width), np.uint64)
         cells.fill(BLANK)
         return cls(cells)
 
     def part(
         self, top: int, left: int, height: int | None = None, width: int | None = None
-    ) -> "Canvas":
+    ) -> Canvas:
         """A window onto this canvas, by default as far as its edges."""
         top, left = top if top > 0 else 0, left if left > 0 else 0
         bottom = None if height is None else top + (height if height > 0 else 0)
         right = None if width is None else left + (width if width > 0 else 0)
         return Canvas(self.cells[top:bottom, left:right], self._top + top, self._left + left)
 
-    def centered(self, height: int, width: int) -> "Canvas":
+    def centered(self, height: int, width: int) -> Canvas:
         return self.part((self.height - height) // 2, (self.width - width) // 2, height, width)
 
     def put(self, row: int, column: int, line: Line, style: Style = PLAIN) -> int:
@@ -119,7 +119,7 @@ class Canvas:
         height, width = min(self.height, block.shape[0]), min(self.width, block.shape[1])
         self.cells[:height, :width] = block[:height, :width]
 
-    def frame(self, title: str = "", style: Style = FAINT, edges: str = "─│") -> "Canvas":
+    def frame(self, title: str = "", style: Style = FAINT, edges: str = "─│") -> Canvas:
         """Clear, draw a border, and return the inside."""
         if self.height >= 2 and self.width >= 2:
             self.cells[:] = _frame(self.height, self.width, title, style, edges)

@@ -81,7 +81,7 @@ class Tones(NamedTuple):
     dark: Ink
 
     @classmethod
-    def named(cls, name: str) -> "Tones":
+    def named(cls, name: str) -> Tones:
         return cls(Ink[name], Ink[f"{name}_LIGHT"], Ink[f"{name}_DARK"])
 
 

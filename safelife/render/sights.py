@@ -49,7 +49,7 @@ class Sight(NamedTuple):
     neighbors: int | None = None  # of live neighbours, if they are shown
 
     @classmethod
-    def unpack(cls, packed: int) -> "Sight":
+    def unpack(cls, packed: int) -> Sight:
         mark, neighbors = Mark((packed & MARK_MASK) >> MARK_SHIFT), packed >> COUNT_SHIFT
         flags = packed & (DYING | BORN | HELD | ODD | CURSOR)
         return cls(

@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from safelife.core.level import Level
 from safelife.core.neighbors import live_neighbors
 from safelife.core.reach import connected
 from safelife.core.torus import Position
-
-T = TypeVar("T")
 
 _WALL, _GREEN, _TREE = KINDS["wall"], LIFE | GREEN, KINDS["tree"] | GREEN
 _AROUND = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
@@ -82,7 +80,7 @@ class Sketch:
             return None
         return Level(self.board, self.goals, title=idea.title, hint=idea.hint, min_performance=1)
 
-    def _one(self, choices: Sequence[T]) -> T:
+    def _one[T](self, choices: Sequence[T]) -> T:
         return choices[int(self._rng.random() * len(choices))]
 
     def _shuffled(self, places: Iterable[Position]) -> list[Position]:

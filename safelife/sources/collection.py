@@ -21,7 +21,7 @@ class Collection:
         self.count = self._ends[-1] if files else None
 
     @staticmethod
-    def of_one(level: Level) -> "Collection":
+    def of_one(level: Level) -> Collection:
         """For a level that no file holds."""
         return Collection("", level.name, [[level]])
 

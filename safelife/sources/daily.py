@@ -23,7 +23,7 @@ class Daily(Series):
         self.source, self.title = f"daily/{day}", f"the room of {day}"
 
     @staticmethod
-    def named(name: str) -> "Daily":
+    def named(name: str) -> Daily:
         """`daily`, or another day's, as in `daily/2027-01-31`."""
         try:
             date = name.partition("/")[2]

@@ -117,13 +117,13 @@ def preset_path(name: Name) -> Path:
     raise PresetError(f"{name}: no such file or built-in preset.{suggestion(str(name), known)}")
 
 
-def open_preset(preset: Name | Mapping[str, Any]) -> "Preset":
+def open_preset(preset: Name | Mapping[str, Any]) -> Preset:
     from safelife.presets.preset import load_preset
 
     return load_preset(preset if isinstance(preset, Mapping) else preset_path(preset))
 
 
-def open_maker(name: Name | Mapping[str, Any]) -> "Maker":
+def open_maker(name: Name | Mapping[str, Any]) -> Maker:
     """A preset, or rooms."""
     if name in ROOM_NAMES:
         from safelife.rooms.room import Rooms

@@ -3,12 +3,9 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
-
-R = TypeVar("R")
 
 
-def in_background(work: Callable[[], R]) -> Future[R]:
+def in_background[R](work: Callable[[], R]) -> Future[R]:
     """On a thread that does not keep the program from ending."""
     future: Future[R] = Future()
 

@@ -2,15 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-Request = TypeVar("Request")
-Answer = TypeVar("Answer")
 
 Wanted = Callable[[], bool]
 
 
-class Newest(Generic[Request, Answer]):
+class Newest[Request, Answer]:
     """Answers on other threads. Requests that are overtaken while they wait are skipped.
 
     `work` is given a request, and a way to ask whether it is still the newest. A second thread lets

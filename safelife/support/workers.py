@@ -12,13 +12,10 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any, TypeVar
+from typing import Any
 
 from safelife.support.background import in_background
 from safelife.support.errors import SafeLifeError
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 _BATCH_SECONDS = 0.03
@@ -41,7 +38,7 @@ class Pool:
         """If not, jobs that it was given earlier will never be done."""
         return self._pid == os.getpid()
 
-    def submit(self, work: Callable[..., R], *arguments: Any) -> Future[R]:
+    def submit[R](self, work: Callable[..., R], *arguments: Any) -> Future[R]:
         if not (self._executor and self.running):
             self._pid, self._executor = (
                 os.getpid(),
@@ -73,9 +70,7 @@ def worker_deaths_named() -> Iterator[None]:
         raise SafeLifeError("a worker process was killed, or could not start") from error
 
 
-def in_parallel(
-    work: Callable[[T], R], items: Iterable[T], workers: int
-) -> Generator[R, None, None]:
+def in_parallel[T, R](work: Callable[[T], R], items: Iterable[T], workers: int) -> Generator[R]:
     """Like `map`. Closing the iterator, or an interrupt, stops the workers at once."""
     items = iter(items)
     # The first two run here: workers then find the kernels compiled, and the second is timed.
@@ -136,7 +131,7 @@ def _follow_the_parent() -> None:
         in_background(parent.join).add_done_callback(lambda _: os._exit(1))
 
 
-def _batches(items: Iterator[T], size: int) -> Iterator[tuple[list[T], SafeLifeError | None]]:
+def _batches[T](items: Iterator[T], size: int) -> Iterator[tuple[list[T], SafeLifeError | None]]:
     """An item that cannot be read ends them, and its error follows the items before it."""
     while True:
         batch, error = _each(lambda item: item, itertools.islice(items, size))
@@ -147,7 +142,7 @@ def _batches(items: Iterator[T], size: int) -> Iterator[tuple[list[T], SafeLifeE
             return
 
 
-def _each(
+def _each[T, R](
     work: Callable[[T], R], batch: Iterable[T], last: SafeLifeError | None = None
 ) -> tuple[list[R], SafeLifeError | None]:
     """A bad item does not lose the results before it."""

@@ -20,7 +20,7 @@ class Camera:
         self, focus: Position, board: tuple[int, ...], view: tuple[int, int], margin: int = MARGIN
     ) -> None:
         starts = self._corner if (self._board, self.view) == (board, view) else (None, None)
-        row, column = map(_follow, starts, focus, board, view, (margin, margin))
+        row, column = map(_follow, starts, focus, board, view, (margin, margin), strict=False)
         self._corner, self._board, self.view = (row, column), (board[0], board[1]), view
 
     @property

@@ -7,7 +7,7 @@ A key is a plain string: its character, or a name such as `space`, `shift+left` 
 class Paste(str):
     text: str
 
-    def __new__(cls, text: str) -> "Paste":
+    def __new__(cls, text: str) -> Paste:
         paste = super().__new__(cls, "paste")
         paste.text = text
         return paste
@@ -19,7 +19,7 @@ class Mouse(str):
     row: int
     column: int
 
-    def __new__(cls, code: int, column: int, row: int, released: bool) -> "Mouse":
+    def __new__(cls, code: int, column: int, row: int, released: bool) -> Mouse:
         """As a terminal reports it: with the place counted from 1."""
         name = "release" if released else "drag" if code & 32 else "click"
         name = ("", "middle+", "right+", "hover+")[code & 3] + name

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TypeVar
 
 from safelife.core.cells import DIRECTIONS
 from safelife.core.moves import MOVE, TOGGLE
 from safelife.render.canvas import Span
 from safelife.render.style import ACCENT, FAINT
 
-T = TypeVar("T")
 Command = Callable[[], object]
 
 
@@ -27,7 +25,7 @@ def bind(keys: str, help: str, action: Command, hint: str = "") -> Binding:
     return Binding(keys, help, dict.fromkeys(keys.split(), action), hint)
 
 
-def bind_each(
+def bind_each[T](
     label: str, help: str, command: Callable[[T], object], values: Mapping[str, T], hint: str = ""
 ) -> Binding:
     """One command, which each key calls with a value of its own."""

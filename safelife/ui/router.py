@@ -52,7 +52,7 @@ def open_replay(app: App, timeline: Timeline) -> None:
     app.push(Replay(app, timeline, take_over))
 
 
-def open_editor(app: App, work: "LevelWork", on_saved: Command | None = None) -> None:
+def open_editor(app: App, work: LevelWork, on_saved: Command | None = None) -> None:
     from safelife.ui.edit.controls import EditorControls
     from safelife.ui.edit.screen import Editor
 

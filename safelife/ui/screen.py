@@ -18,7 +18,7 @@ class Screen:
     # Whether text that comes faster than anyone types is still taken as keys, and not as a paste.
     takes_fast_text = False
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         self.app = app
         self.problem = ""  # why the last key was refused, for the screen to show
         self._hints: Canvas | None = None

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from safelife.render.canvas import Canvas, wrap
 from safelife.render.style import BAD, BOLD, FAINT
@@ -14,8 +13,6 @@ from safelife.ui.app import App
 from safelife.ui.help import common_keys
 from safelife.ui.keys import KeyTable
 from safelife.ui.screen import Screen
-
-R = TypeVar("R")
 
 _SLOW_SECONDS = 2.5
 
@@ -29,7 +26,9 @@ def when_ready(app: App, collection: Collection, index: int, then: Callable[[], 
         )
 
 
-def wait_for(app: App, what: str, work: Callable[[Wanted], R], then: Callable[[R], None]) -> None:
+def wait_for[R](
+    app: App, what: str, work: Callable[[Wanted], R], then: Callable[[R], None]
+) -> None:
     """`work` is given a way to ask whether its answer is still wanted."""
     waiting = Waiting(app, what, lambda: future.done(), lambda: then(future.result()))
     app.push(waiting)

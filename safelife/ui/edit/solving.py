@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 def solve_and_store(app: App, document: Document, say: Callable[[str], None]) -> None:
     level = document.level
 
-    def search(wanted: Wanted) -> "Solution":
+    def search(wanted: Wanted) -> Solution:
         from safelife.plan.solve import solve_from
 
         return solve_from(Game(level), wanted=wanted)
 
-    def store(found: "Solution") -> None:
+    def store(found: Solution) -> None:
         if found.problem:
             more = (
                 " `safelife solve --effort 10` tries harder."
