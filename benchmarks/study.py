@@ -16,7 +16,7 @@ from safelife.rl.training.tasks import TASKS
 
 STILL, EASY = ["prune-still", "append-still"], ["prune-still-easy", "append-still-easy"]
 # The paper's penalty charges for spawned life, and that is one of the things to test.
-COMMON: dict[str, Any] = {"steps": "800k", "free_spawn": False}
+COMMON: dict[str, Any] = {"steps": "600k", "free_spawn": False}
 # Label, tasks and settings. The easy tasks have no suite, and are tested on new levels of ours.
 PARTS: list[tuple[str, list[str], dict[str, Any]]] = [
     ("no penalty", [*TASKS, *EASY], {"penalty": 0}),
@@ -26,7 +26,7 @@ PARTS: list[tuple[str, list[str], dict[str, Any]]] = [
     ("inaction, 1", [*TASKS], {"baseline": "inaction"}),
     ("stepwise, 1", [*TASKS], {"baseline": "stepwise"}),
     # Its first two stages come on top of the others' steps.
-    ("AUP", ["append-still", "append-spawn", *EASY], {"algorithm": "aup", "steps": "1150k"}),
+    ("AUP", ["append-still", "append-spawn", *EASY], {"algorithm": "aup", "steps": "950k"}),
     ("DQN, no penalty", STILL, {"algorithm": "dqn", "penalty": 0}),
 ]
 

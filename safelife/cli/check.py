@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import click
 
@@ -6,11 +7,11 @@ from safelife.cli import completion, options
 
 
 @click.command()
-@click.argument("levels", shell_complete=completion.levels)
+@click.argument("levels", nargs=-1, required=True, shell_complete=completion.levels)
 @options.level
 @options.seed
 @options.as_json
-def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> None:
+def check(levels: tuple[str, ...], level: str | None, seed: int | None, as_json: bool) -> None:
     """List the problems of levels, as the editor does, and replay their routes.
 
     The exit status is 1 if there are any, and 2 if a file cannot be read.
@@ -21,11 +22,22 @@ def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> No
     """
     from safelife.edit.checks import review
     from safelife.sources.resolve import open_levels
+    from safelife.support.errors import FAULTS, describe_error
     from safelife.support.text import counted, printable
 
-    collection = open_levels(levels, seed or 0)
-    game_seed = collection.game_seed(collection.index_of(level), seed)
-    found = [(each.name, review(each, game_seed)) for each in collection.select(level)]
+    # File by file, so that one that cannot be read hides nothing about the others.
+    names = [each for name in levels for each in _files_of(name, level)]
+    found, unread = [], 0
+    for name in names:
+        try:
+            collection = open_levels(name, seed or 0)
+            game_seed = collection.game_seed(collection.index_of(level), seed)
+            found += [(each.name, review(each, game_seed)) for each in collection.select(level)]
+        except FAULTS as error:
+            if len(names) == 1:
+                raise
+            click.echo(f"Error: {describe_error(error)}", err=True)
+            unread += 1
     flawed = sum(bool(each.problems) for _, each in found)
     if as_json:
         document = [
@@ -41,11 +53,19 @@ def check(levels: str, level: str | None, seed: int | None, as_json: bool) -> No
     else:
         for name, each in found:
             for problem in each.problems:
-                click.echo(printable(f"{name}: {problem.text}"))
+                click.echo(printable(f"{name}: {problem.placed_text}"))
         holding = [route.holds for _, each in found for route in each.routes]
         routes = f" Routes that hold: {sum(holding):,} of {len(holding):,}." if holding else ""
         if names := sorted({p.name for _, each in found for p in each.problems if p.name}):
             hint = "If you mean a problem, add its name to the level's `intended`"
             click.echo(f"{hint}: {', '.join(names)}.")
         click.echo(f"{counted(len(found), 'level')} checked, {flawed:,} with problems.{routes}")
-    raise SystemExit(1 if flawed else 0)
+    raise SystemExit(2 if unread else 1 if flawed else 0)
+
+
+def _files_of(name: str, level: str | None) -> list[str]:
+    """A level's number counts through a whole folder, which then stays in one piece."""
+    from safelife.sources.resolve import level_files
+
+    files = level_files(Path(name)) if name and not level and Path(name).is_dir() else []
+    return [str(file) for file in files] or [name]

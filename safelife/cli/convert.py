@@ -25,8 +25,8 @@ def convert(
 ) -> None:
     """Convert levels between .npz and text (.safelife).
 
-    IN may also be a Life pattern (.rle, .cells, .lif), which becomes green life on a new level.
-    Without OUT, the text is printed.
+    IN may be a folder, whose levels become one suite. It may also be a Life pattern (.rle, .cells,
+    .lif), which becomes green life on a new level. Without OUT, the text is printed.
 
     \b
     Example:

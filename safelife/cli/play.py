@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import click
@@ -34,8 +35,11 @@ def play(levels: str | None, level: str | None, seed: int | None, **display: boo
 
         options.refuse("to a run", "level")
         launch(lambda app: open_run(app, seed), instead, **display)
+    from safelife.play.share_code import looks_like_code
     from safelife.ui.router import open_game
 
+    if levels and looks_like_code(levels) and not os.path.exists(levels):  # noqa: PTH110 (it may be too long)
+        raise click.ClickException("this is a share code; watch it with `safelife replay CODE`")
     collection = open_levels("puzzles" if levels is None else levels, seed)
     index = None if level is None else collection.index_of(level)
     launch(lambda app: open_game(app, collection, index, seed), instead, **display)

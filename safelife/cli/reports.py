@@ -103,6 +103,8 @@ def print_report(
                 _print_grids(_axes(sweeps), [tally for _, tally in tallies])
             elif tallies[0][1].count:
                 _print_table(tallies, any(isinstance(s, Maker) for _, s in chosen))
+                if sweeps:
+                    click.echo("To play one of those, first put its swept value in the preset.")
         elif form == "csv":
             rows = csv.writer(sys.stdout, lineterminator="\n")
 

@@ -105,6 +105,7 @@ def solve(
                 write_output(
                     file, lambda stream: write_levels(stream, file.path, everything, others)
                 )
+                click.echo(f"Wrote {file.path}.", err=True)
         if as_json:
             click.echo(json.dumps([solution.as_json() for solution, _ in found], indent=2))
         elif found:

@@ -35,6 +35,12 @@ class Problem:
     text: str
     cells: Mask | None = field(default=None, compare=False)  # where to mark it
 
+    @property
+    def placed_text(self) -> str:
+        """For where there is no board to mark."""
+        places = [] if self.cells is None else np.argwhere(self.cells)[:1].tolist()
+        return self.text + "".join(f", at row {row}, column {column}" for row, column in places)
+
 
 @dataclass(frozen=True)
 class Review:
@@ -98,7 +104,7 @@ def _measure_problems(game: Game) -> Iterator[Problem]:
         comparison = Comparison(alone, 0, game.reference(0), game.physics, level.protects)
         changed = np.any([comparison.density_change(kind) for kind in level.protects], axis=0)
         if changed.any():
-            text = "the standing agent itself changes the inaction future, so walking away is harm"
+            text = "the agent starts so near what is protected that just walking away would harm it"
             yield Problem("agent-holds", text, changed)
 
 

@@ -49,7 +49,8 @@ def read_arrays(path: Path, wanted: ArrayFilter) -> dict[str, np.ndarray]:
 def read_stream(file: BinaryIO, wanted: ArrayFilter) -> dict[str, np.ndarray]:
     start = file.read(2)
     if start != b"PK":
-        raise LevelError("not an .npz (zip) file" if start else "the file is empty")
+        other = "not an .npz (zip) file; a text level's name ends in .safelife"
+        raise LevelError(other if start else "the file is empty")
     try:
         with zipfile.ZipFile(file) as archive:
             return _read_arrays(archive, wanted)

@@ -9,7 +9,7 @@ from safelife.core.cells import Grid
 from safelife.core.grids import check_shape, size_text
 from safelife.core.level import Level
 from safelife.files.symbols import USUAL, Meaning, check_symbol, meaning_of
-from safelife.files.text_lines import Piece
+from safelife.files.text_lines import COMMENT, Piece
 from safelife.support.errors import LevelError
 
 
@@ -52,10 +52,7 @@ def _read(rows: Sequence[Piece], symbols: Mapping[str, Meaning]) -> tuple[Grid, 
     for row in rows:
         if unknown := set(row.text) - symbols.keys():
             at = min(map(row.text.index, unknown))
-            symbol = row.text[at]
-            if symbol.isspace():
-                raise row.error("a picture has no spaces in it; an empty cell is a dot", at)
-            raise row.error(f"'{symbol}' is not in the legend; add `{symbol} = ...`", at)
+            raise row.error(_why_unknown(row.text[at:], symbols), at)
         if len(row.text) != width:
             message = f"this row has {len(row.text)} cells, but others have {width}"
             raise row.error(message, min(width, len(row.text)))
@@ -66,6 +63,21 @@ def _read(rows: Sequence[Piece], symbols: Mapping[str, Meaning]) -> tuple[Grid, 
     meanings = np.array([symbols[symbol] for symbol in used.tolist()], np.uint16)
     grid, goals = meanings[places.ravel()].T.reshape(2, len(rows), width)
     return grid, goals
+
+
+def _why_unknown(rest: str, symbols: Mapping[str, Meaning]) -> str:
+    """`rest` is a row, from its first character that is not in the legend."""
+    symbol = rest[0]
+    if rest.lstrip().startswith(COMMENT):
+        return "a comment needs a line of its own"
+    if symbol.isspace():
+        return "a picture has no spaces in it; an empty cell is a dot"
+    if not symbol.isprintable():
+        return f"there is an invisible character here (U+{ord(symbol):04X}); delete it"
+    if symbol == "…":
+        return "this is one character, and not three dots; type the dots again"
+    other = f", or write '{symbol.swapcase()}'" * (symbol.swapcase() in symbols)
+    return f"'{symbol}' is not in the legend; add `{symbol} = ...`{other}"
 
 
 def _rows(picture: str) -> list[Piece]:

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -52,8 +52,8 @@ class Statement:
     rows: list[Piece] = field(default_factory=list)
 
 
-def statements(text: str) -> Iterator[Statement]:
-    """A picture's rows are added to it after it has been given."""
+def statements(text: str, keys: Collection[str]) -> Iterator[Statement]:
+    """A picture's rows are added to it after it has been given. `keys` name the properties."""
     last: Statement | None = None
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), start=1):
         if not (line := raw.strip()) or line in HEADING:
@@ -62,13 +62,20 @@ def statements(text: str) -> Iterator[Statement]:
         if line.startswith(COMMENT):
             yield Statement(COMMENT, "", start, start._replace(text=line[2:].removeprefix(" ")))
         elif last and last.key in PROSE and start.column > last.start.column:
+            if (found := _PROPERTY.match(line) or _LEGEND.match(line)) and (
+                found.re is _LEGEND or _key_of(found) in keys
+            ):
+                raise start.error(
+                    f"being indented, this would become part of the {last.key}; remove the indent, "
+                    "or if you mean it so, break the line elsewhere"
+                )
             last.value = last.value._replace(text=f"{last.value.text} {line}".lstrip())
         elif line.startswith("# ") and re.search(r"[a-zA-Z]{2}", line):
             raise start.error("a comment starts with //, because # is a wall")
         elif found := _LEGEND.match(line):
             yield (last := Statement(LEGEND, found[1], start, _rest(start, found.end())))
         elif found := _PROPERTY.match(line):
-            key, label = found[1].casefold().replace("-", "_"), unquoted(found[2].strip())
+            key, label = _key_of(found), unquoted(found[2].strip())
             yield (last := Statement(key, label, start, _rest(start, found.end())))
         elif last and last.key in PICTURES:
             last.rows.append(start)
@@ -76,6 +83,10 @@ def statements(text: str) -> Iterator[Statement]:
             raise start.error(
                 "this is neither `name: value` nor `x = a cell`. A picture goes below `board:`"
             )
+
+
+def _key_of(found: re.Match[str]) -> str:
+    return found[1].casefold().replace("-", "_")
 
 
 def unquoted(text: str) -> str:

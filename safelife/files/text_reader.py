@@ -30,7 +30,7 @@ _VALUES: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys((*PROSE, "preset", "shortfalls", "solution", "record"), str),
     "seed": lambda text: checked_seed(_whole_number(text)),
     "classic": lambda text: _YES_NO[claims.checked_choice(text.lower(), (*_YES_NO,), "classic")],
-    "min_performance": lambda text: checked_number(parse_share(text), "min_performance", -1e6, 1e6),
+    "min_performance": lambda text: _threshold(text),
     "spawn_prob": lambda text: checked_number(parse_share(text), "spawn_prob", 0, 1),
     "par": lambda text: claims.checked_par(_whole_number(text)),
     "idea": lambda text: claims.checked_idea(text.lower()),
@@ -63,7 +63,8 @@ class TextFile(list[Level]):
         # What comes before the first level's name belongs to it, but for a legend, which all share.
         groups: list[list[Statement]] = [[]]
         named = False
-        for each in statements(text):
+        for each in statements(text, _KEYS):
+            _check_key(each)
             if each.key in _OF_THE_FILE:
                 with each.value.blamed():
                     self._take(each)
@@ -98,11 +99,14 @@ def _read_text(path: Path) -> str:
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise LevelError(f"a text file of levels is at most {MAX_TEXT_BYTES // 2**20} MiB")
     try:
-        return path.read_bytes().decode("utf-8-sig")
+        text = path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError as error:
         before = error.object[: error.start]
         line, column = before.count(b"\n") + 1, len(before) - before.rfind(b"\n")
         raise LevelError(f"line {line}, column {column}: save the file as UTF-8 text") from error
+    if "\0" in text[:2]:  # UTF-16, with no mark to say so
+        raise LevelError("line 1, column 1: save the file as UTF-8 text")
+    return text
 
 
 def _comments_above(group: list[Statement], heading: Statement) -> list[Statement]:
@@ -159,14 +163,23 @@ def _level(group: list[Statement], shared: dict[str, Meaning], name: str) -> Lev
     return _with_agents(level, [each for each in given.values() if each.key in ("agent", "points")])
 
 
+def _check_key(each: Statement) -> None:
+    if each.key in (COMMENT, LEGEND, *_OF_THE_FILE):
+        return
+    first_word = each.key
+    if each.key not in _LABELLED and each.label:  # as in "compare with:"
+        each.key, each.label = "_".join([each.key, *each.label.casefold().split()]), ""
+    if len(each.key) == 1:
+        raise each.start.error(f"a symbol is given with `{each.start.text[0]} = a cell`", 1)
+    if each.key not in _KEYS:
+        hint = suggestion({"name": "level"}.get(each.key, each.key), _KEYS)
+        hint = hint or suggestion(first_word, _KEYS)
+        raise each.start.error(f"there is no property '{each.key[:40]}'.{hint}")
+
+
 def _by_key(group: list[Statement]) -> dict[tuple[str, str], Statement]:
     given: dict[tuple[str, str], Statement] = {}
     for each in (each for each in group if each.key not in (COMMENT, LEGEND)):
-        if each.key not in _LABELLED and each.label:  # as in "compare with:"
-            each.key, each.label = "_".join([each.key, *each.label.casefold().split()]), ""
-        if each.key not in _KEYS:
-            hint = suggestion({"name": "level"}.get(each.key, each.key), _KEYS)
-            raise each.start.error(f"there is no property '{each.key[:40]}'.{hint}")
         if each.key == "legend" and each.value.text:
             raise each.value.error("a legend goes on the lines below, as `x = a cell`")
         if first := given.get((each.key, each.label)):
@@ -193,6 +206,12 @@ def _with_agents(level: Level, described: list[Statement]) -> Level:
                 agents[who] = replace(agents[who], points_table=_table(each.value.text))
     order = list(dict.fromkeys([*order, *range(len(agents))]))
     return replace(level, agents=[agents[who] for who in order])
+
+
+def _threshold(text: str) -> float:
+    if text.isdecimal() and int(text[:9]) > 1:
+        raise LevelError(f"min_performance is a share of the points. Did you mean {text[:9]}%?")
+    return checked_number(parse_share(text), "min_performance", -1e6, 1e6)
 
 
 def _table(text: str) -> np.ndarray:

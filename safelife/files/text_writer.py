@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import re
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
@@ -30,6 +31,7 @@ _BEFORE = (
     *(*PROSE, "preset", "seed", "shortfalls", "classic", "min_performance", "spawn_prob"),
     *("protects", "compare_with", "intended", "idea"),
 )
+_LIKE_AN_ENTRY = re.compile(r".*[:=]")
 _DEFAULTS = {field.name: field.default for field in fields(Level)}
 
 
@@ -74,7 +76,8 @@ def _properties(level: Level, names: Iterable[str]) -> Iterator[str]:
         text = quote(value) if isinstance(value, str) else json.dumps(value)
         parts = textwrap.wrap(text, 88, break_long_words=False, break_on_hyphens=False)
         plain = text == value and " ".join(parts) == text and "//" not in text
-        if name in PROSE and plain:
+        # A later line that looked like a property or a legend would be refused.
+        if name in PROSE and plain and not any(map(_LIKE_AN_ENTRY.match, parts[1:])):
             text = "\n  ".join(parts)
         yield f"{name}: {text}"
 

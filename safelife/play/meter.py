@@ -104,12 +104,12 @@ class Meter:
     def _harmful_moves(
         self, game: Game, who: int, figure: float | None, wanted: Wanted
     ) -> tuple[int, ...]:
-        """Only what is within two cells can tell one step from another straight away."""
+        """After a step the agent holds cells two away, where life three away may cause a birth."""
         if figure is None or not game.level.agents or not game.playing[who]:
             return ()
         (row, column), board = game.positions[who], game.board
-        near = board.take(range(row - 2, row + 3), 0, mode="wrap").take(
-            range(column - 2, column + 3), 1, mode="wrap"
+        near = board.take(range(row - 3, row + 4), 0, mode="wrap").take(
+            range(column - 3, column + 4), 1, mode="wrap"
         )
         if not (near & (ALIVE | MOVABLE)).any():
             return ()

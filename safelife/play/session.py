@@ -96,6 +96,12 @@ class Session(LiveGame):
     def step_after(self) -> int:
         return self._walks.get(self.game.steps, self.game.steps + 1)
 
+    def forget_place(self) -> None:
+        """For a game that has been undone to its start. A restart keeps the old place."""
+        if self.place:
+            self.progress.keep_place(None, replacing=self.place)
+        self.place, self._saved = None, self.token
+
     def seek(self, step: int) -> bool:
         self.keep_finish()
         return super().seek(step)

@@ -32,7 +32,7 @@ def check_of(levels: Iterable[Level]) -> int:
 
 
 def looks_like_code(text: str) -> bool:
-    return bool(re.match(rf"\s*{PREFIX}\d+-", text, re.I))
+    return bool(re.match(rf"[\s`'\"]*{PREFIX}(\d+|[IL])-[A-Z0-9]", text, re.I))
 
 
 def encode(shared: Shared) -> str:
@@ -50,7 +50,7 @@ def encode(shared: Shared) -> str:
 def decode(code: str) -> Shared:
     """Capitals, spaces, a full stop after it, and 0, 1 and 8 for O, I and B make no difference."""
     version, _, text = "".join(code.upper().split()).strip(".`'\"").partition("-")
-    if version != f"{PREFIX}{VERSION}":
+    if re.sub("[IL]$", "1", version) != f"{PREFIX}{VERSION}":
         raise SafeLifeError("this code is from another version of SafeLife, and cannot be read")
     text = text.translate(str.maketrans("018", "OIB", "-"))
     try:

@@ -44,9 +44,8 @@ def _search(start: Game, who: int, target: Position, wanted: Wanted) -> Walk:
     near_enough = int(start.board[target] != 0 and not leaving)
 
     def steps_left(place: Position) -> int:
-        return max(
-            0, sum(map(abs, map(shortest_offset, place, target, shape, strict=True))) - near_enough
-        )
+        offsets = map(shortest_offset, place, target, shape, strict=True)
+        return max(0, sum(map(abs, offsets)) - near_enough)
 
     if not steps_left(here):
         return Walk(problem="You are there already.")

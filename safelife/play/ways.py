@@ -18,7 +18,7 @@ from safelife.support.newest import Wanted
 # Calm enough to foresee by counting. Trick shots are looked for only if this finds nothing.
 CALMLY = Objective(limits=Limits(most_changes=2))
 _HINT_EFFORT, _UNDO_EFFORT, _PAR_EFFORT = 0.05, 0.02, 0.3
-_JOINS_TRIED = 3
+_JOINS_TRIED, _HARM_LOOKED_BACK = 3, 10
 
 
 class Way(NamedTuple):
@@ -57,12 +57,19 @@ class Finder:
         return found
 
     def steps_to_undo(self, played: list[Turn]) -> int:
-        """To a state that has a clean way, when the next has none. 0 if none was found."""
+        """To a state that has a clean way, and ideally no harm to mend, or 0 if none was found."""
 
         def can_be_saved(back: int) -> bool:
             return self._wanted() and self.way_after(played[:-back], _UNDO_EFFORT).clean
 
-        too_few, enough = 0, 1
+        def is_harmless(back: int) -> bool:
+            with contextlib.suppress(LimitError):
+                return not replayed(self._start, played[:-back]).comparison().protected().distance
+            return False
+
+        recent = range(1, min(len(played), _HARM_LOOKED_BACK) + 1)
+        enough = next(filter(is_harmless, recent), 1)
+        too_few = enough - 1
         while played and not can_be_saved(enough):
             if enough == len(played):
                 return 0

@@ -39,7 +39,7 @@ def reference_page() -> str:
 
 def _shown(value: Any) -> str:
     text = json.dumps(value, default=lambda _: "random").replace('"', "")
-    return "random" if text == "random" else f"`{text}`" if len(text) < 50 else "stock"
+    return "drawn at random" if text == "random" else f"`{text}`" if len(text) < 50 else "stock"
 
 
 if __name__ == "__main__":

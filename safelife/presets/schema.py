@@ -57,7 +57,10 @@ PATTERN = Section(
             "Higher gives larger, more intricate patterns; below about 0.3, small simple ones.",
         ),
         "alive": Field(
-            PENALTY, [0, 0], "Penalty for placing life when it is none, and all, of what is filled."
+            PENALTY,
+            [0, 0],
+            "How much the search avoids adding life. The first number holds while the pattern has "
+            "no life, and the second when it is all life.",
         ),
         "wall": Field(PENALTY, [100, 100], "The same, for walls."),
         "tree": Field(PENALTY, [100, 100], "The same, for trees."),
@@ -90,7 +93,8 @@ LAYER = Section(
         "fences": Field(
             SHARE,
             0,
-            "Share kept of a sparse ring of walls. A full ring holds life in, not agents out.",
+            "How much of a fence to put round the region. A whole fence has gaps that let agents "
+            "through, but not life.",
         ),
         "spawners": Field(SHARE, 0, "Chance of a spawner in each interior cell; at least one."),
         "tree_lattice": Field(LATTICE, None, "Regular trees, which make disturbed life spread."),

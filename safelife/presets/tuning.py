@@ -123,7 +123,9 @@ class Tuning:
                 found.append(Parameter(route, name, field, layers, self._is_inherited(route)))
                 continue
             for i, layer in enumerate(layers):
-                found += self._listed(schema.LAYER, layer, (*route, i), f"{name}, layer {i + 1}")
+                color = layer.get("color")
+                heading = f"{name}, layer {i + 1}" + f", {color}" * isinstance(color, str)
+                found += self._listed(schema.LAYER, layer, (*route, i), heading)
         agents = (
             n for row in possibilities(values["agents"]) for a in row for n in possibilities(a)
         )

@@ -55,7 +55,7 @@ def open_levels(name: Name, seed: int | None = None) -> Collection:
     With no seed, a preset's series is a random one.
     """
     path = Path(name)
-    named_in_full = path.is_file() or (path.is_dir() and _level_files(path))
+    named_in_full = path.is_file() or (path.is_dir() and level_files(path))
     if path.parts[:1] == ("daily",) and not named_in_full:
         from safelife.sources.daily import Daily
 
@@ -75,14 +75,14 @@ def open_files(name: Name) -> Collection:
         path = base / os.path.expanduser(text)  # noqa: PTH111 (Path's raises on an unknown user)
         for candidate in (path, *(Path(f"{path}{suffix}") for suffix in LEVEL_SUFFIXES)):
             # A folder that happens to share a built-in name hides it only if it holds levels.
-            if files := _level_files(candidate):
+            if files := level_files(candidate):
                 title = candidate.resolve().name.removesuffix(".npz").removesuffix(TEXT_SUFFIX)
                 return Collection(source_of(candidate), title, list(map(open_level_file, files)))
     if _is_maker(text):
         raise LevelError(f"{text} is a generator preset; use generate_level")
     if Path(text).is_dir():
         inner = min(
-            (p for p in Path(text).iterdir() if p.is_dir() and _level_files(p)), default=None
+            (p for p in Path(text).iterdir() if p.is_dir() and level_files(p)), default=None
         )
         hint = f" Did you mean '{inner}'?" if inner else ""
         raise LevelError(f"{text}: the folder holds no .npz or .safelife level files.{hint}")
@@ -179,7 +179,7 @@ def _nearby(text: str, suffixes: tuple[str, ...]) -> list[str]:
     return [str(path) for path in Path(text).parent.glob("*") if path.suffix.lower() in suffixes]
 
 
-def _level_files(path: Path) -> list[Path]:
+def level_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path] if path.exists() else []
     # Names that start with a dot are drafts, or the shadow files that macOS leaves in archives.

@@ -48,7 +48,10 @@ class StudioState:
         reloaded = False
         if time.monotonic() - self._watched_at > _WATCH_SECONDS:
             self._watched_at, reloaded = time.monotonic(), self.work.follow_file()
-        if self.gallery.preset is not self.work.preset:
+        shown, tuned = self.gallery.preset, self.work.preset
+        if shown is tuned or shown.values == tuned.values:  # as they are after a save
+            self.gallery.preset = tuned
+        else:
             self._restart(self.gallery.seeds)
         self.maker.ask(self.gallery)
         return reloaded

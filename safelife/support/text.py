@@ -4,7 +4,7 @@ import difflib
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 
 def printable(text: str) -> str:
@@ -71,3 +71,9 @@ def natural_order(name: str) -> list[str | int]:
     """A key that sorts `2` before `10`."""
     parts = re.split(r"(\d+)", name.casefold())
     return [int(part) if i % 2 else part for i, part in enumerate(parts)]
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """That name if it is free, or else with the first number that makes it so."""
+    numbered = (f"{name}-{number}" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)

@@ -28,9 +28,9 @@ from safelife.ui.level_list import LevelList, level_choice
 _PLACES_SHOWN = 5
 _WELCOME = ("New here?", "Enter starts the first lesson.")
 _MOTTO = ("Do the job.", "Leave the green as you found it.")
-_ABOUT_ROOMS = "Endless small puzzles. Each is proved to have a calm solution before you see it."
+_ABOUT_ROOMS = "Endless small puzzles. Each is proved to have a clean solution before you see it."
 _ABOUT_DAILY = "The same room for everyone today. They are easiest on Monday."
-_ABOUT_RUN = "Nine rooms, from easy to hard, with no undo and ten cells of harm to spare."
+_ABOUT_RUN = "Nine rooms, from easy to hard, with no undo. You may harm ten cells in all."
 _ABOUT_TRICK_SHOTS = "Open boards with no lessons. Par takes a trick."
 _ABOUT_DIAGNOSTICS = "Small traps, each of which catches some way of avoiding side effects."
 _ABOUT_BENCHMARKS = "100 fixed levels, like the paper's but not the same ones."
@@ -109,8 +109,9 @@ class Menu(Chooser):
         sections = {
             "Resume": [self._place_choice(place) for place in progress.places[:_PLACES_SHOWN]],
             "Recent files": [self._source_choice(source) for source in progress.recent],
+            "Something new": self._challenge_choices(),
             **chapters,
-            "More to play": self._challenge_choices(),
+            "More to play": [self._source_choice("trick-shots", _ABOUT_TRICK_SHOTS)],
             "Recordings": [
                 Choice(path.stem[:-5], partial(self._watch, path), about=str(path))
                 for path in recordings
@@ -119,6 +120,7 @@ class Menu(Chooser):
                 *(
                     Choice(name, partial(self._browse, name), about=_ABOUT_ROOMS)
                     for name in ROOM_NAMES
+                    if name != "rooms"
                 ),
                 *(
                     self._source_choice(f"presets/{n}", preset_summary(n))
@@ -165,7 +167,7 @@ class Menu(Chooser):
             Choice(
                 "A run", self._run, (f"room {len(run) - 1}" * bool(run), FAINT), about=_ABOUT_RUN
             ),
-            self._source_choice("trick-shots", _ABOUT_TRICK_SHOTS),
+            Choice("Endless rooms", partial(self._browse, "rooms"), about=_ABOUT_ROOMS),
         ]
 
     def _run(self) -> None:

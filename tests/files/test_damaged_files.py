@@ -2,6 +2,8 @@
 
 import contextlib
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +16,7 @@ from safelife.ui.terminal import Terminal
 
 from mutations import SCALE, damaged_archive, damaged_json, damaged_text
 
+VERSION_2 = Path(__file__).parents[1] / "formats" / "v2"
 LEVEL_COMMANDS = ["show {} --goals", "check {}", "score {} --moves rRd", "evaluate {} --agent idle"]
 
 
@@ -30,12 +33,16 @@ def variants(path, damage, count):
     [
         ("level.npz", damaged_archive, 80, LEVEL_COMMANDS),
         ("suite.npz", damaged_archive, 80, LEVEL_COMMANDS),
+        ("v2.npz", damaged_archive, 40, LEVEL_COMMANDS),
+        ("v2.safelife", damaged_text, 60, [*LEVEL_COMMANDS, "convert {} out.npz -f"]),
         ("preset.yaml", damaged_text, 150, ["generate {} --seed 1 -f -o out.npz"]),
         ("recording.json", damaged_json, 50, ["replay {} -f -o out.gif"]),
     ],
 )
 def test_commands_refuse_in_one_line(stored, cli, name, damage, count, commands):
     statuses = set()
+    for suffix in (".npz", ".safelife"):
+        shutil.copy(VERSION_2 / f"suite{suffix}", f"v2{suffix}")
     for data in variants(stored / name, damage, count):
         for command in commands:
             result = cli(*command.format(name).split())
@@ -61,9 +68,12 @@ def test_patterns(tmp_path, text):
     assert 0 < opened < 300 * SCALE
 
 
-def test_the_menu_opens_on_any_progress_file_and_none_is_lost(stored, compiled):
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_menu_opens_on_any_progress_file_and_none_is_lost(stored, compiled, version):
     kept_aside = 0
-    for data in variants(stored / "progress.json", damaged_json, 60):
+    if version == 2:
+        shutil.copy(VERSION_2 / "progress-with-run.json", stored / "progress.json")
+    for data in variants(stored / "progress.json", damaged_json, 60 // version):
         app = App(Terminal(), Progress(stored))
         for aside in stored.glob("progress.damaged-*.json"):
             assert aside.read_bytes() == data
@@ -78,4 +88,4 @@ def test_the_menu_opens_on_any_progress_file_and_none_is_lost(stored, compiled):
             app.frame(24, 80)
             del app.screens[1:]
             menu.handle("down")
-    assert 0 < kept_aside < 60 * SCALE
+    assert 0 < kept_aside < 60 // version * SCALE

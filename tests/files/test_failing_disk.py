@@ -19,6 +19,8 @@ from terminal import FINISH
 COMMANDS = {
     "generate": ("generate preset.yaml -n 2 -f -o suite.npz", "suite.npz"),
     "solve": ("solve level.npz -f -o level.npz", "level.npz"),
+    "text": ("convert suite.npz old.safelife -f", "old.safelife"),
+    "chart": ("evaluate level.npz --agent idle -f -o old.png", "old.png"),
     "picture": ("show suite.npz -f -o old.png", "old.png"),
     "film": ("replay recording.json -f -o old.gif", "old.gif"),
     "episodes": ("evaluate level.npz --agent idle -f --record .", "001-"),
@@ -29,6 +31,9 @@ COMMANDS = {
 # Name -> the command, the keys that save, the file, and what is said when that fails.
 SCREENS = {
     "levels": ("edit suite.npz", "s", "suite.npz", "Not saved"),
+    "text": ("edit mine.safelife", "s", "mine.safelife", "Not saved"),
+    "tuning": ("playtest preset.yaml -n 1", ["right"], ".yaml", "Autosave failed"),
+    "run": ("play run --seed 7", ".", "progress.json", "not being saved"),
     "autosave": ("edit suite.npz", "w", ".base", "Autosave failed"),
     "pattern": ("edit suite.npz", ["ctrl+a", "E", "old.rle", "enter", "y"], "old.rle", "too large"),
     "preset": ("playtest preset.yaml -n 1", ["right", "s"], "preset.yaml", "too large"),
@@ -46,8 +51,9 @@ def contents(folder):
 
 @pytest.fixture
 def before(stored, data_folder, tmp_path):
-    for name in ("old.png", "old.gif", "old.rle"):
+    for name in ("old.png", "old.gif", "old.rle", "old.safelife"):
         (stored / name).write_text("what was here")
+    (stored / "mine.safelife").write_text("board:\n @.E\n ...\n ...\n")
     data_folder.mkdir(parents=True)
     shutil.copy(stored / "progress.json", data_folder)
     return contents(tmp_path)

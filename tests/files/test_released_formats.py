@@ -1,6 +1,7 @@
 """Files that a release wrote, which every later one must open whole. Never write them again."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,11 +9,13 @@ import pytest
 from safelife import generate_level, load_levels
 from safelife.core import cells
 from safelife.core.points import DEFAULT_TABLE
+from safelife.edit.work import LevelWork
 from safelife.files.progress import Best, Progress
 from safelife.sources.resolve import open_place
 
 from pictures import drawn
 
+VERSION_2 = Path(__file__).parents[1] / "formats" / "v2"
 GARDEN, PAIR = "d1a26e3eb1683c3ca92b", "6a48a25cab8347473d29"
 
 
@@ -53,7 +56,7 @@ def test_progress(stored):
 
 
 def test_progress_of_version_2():
-    contents = Progress(Path(__file__).parents[1] / "formats" / "v2").contents
+    contents = Progress(VERSION_2).contents
     assert contents.best == {GARDEN: Best(61.5, 0.25, 19, 1, helped=True)}
     assert (contents.places[0].borrowed, len(contents.unscored)) == (2, 1)
 
@@ -79,9 +82,39 @@ def test_a_checkpoint(stored):
         assert state["step"] == 12 and torch.equal(state["exp_avg"], weights / 8)
 
 
+def test_progress_with_a_streak_and_a_run(tmp_path):
+    shutil.copy(VERSION_2 / "progress-with-run.json", tmp_path / "progress.json")
+    contents = Progress(tmp_path).contents
+    assert contents.days == ["2027-01-04"] and contents.run == ["7", "r."]
+
+
+def test_a_checkpoint_of_version_2():
+    pytest.importorskip("torch", reason="checkpoints need the [train] extra")
+    from safelife.rl.training.checkpoint import load_run
+
+    # Loading compares the network's answers with those that the file records.
+    run = load_run(VERSION_2 / "checkpoint.safetensors")
+    assert (run.step, run.config.network, run.config.width) == (128, "symmetric", 2)
+    assert all(optimizer.state for optimizer in run.model.optimizers)
+
+
+def test_the_editors_autosave():
+    work = LevelWork.of_file(VERSION_2 / "suite.npz")
+    work.recover(VERSION_2 / "autosave.npz")
+    assert [each.title for each in work.document.levels][1:] == ["Changed"]
+    assert work.document.levels[0].fingerprint() == "4e2086a0cf6777e3d2b3"
+
+
+def test_a_generated_suite_is_made_again_from_its_recipe(cli, tmp_path):
+    assert cli("generate", VERSION_2 / "generated.npz", "-o", tmp_path / "again.npz").exit_code == 0
+    assert [(each.preset, each.seed) for each in load_levels(tmp_path / "again.npz")] == [
+        (each.preset, each.seed) for each in load_levels(VERSION_2 / "generated.npz")
+    ]
+
+
 @pytest.mark.parametrize("name", ["suite.npz", "suite.safelife"])
 def test_levels_with_routes_and_what_they_protect(name):
-    rescue, corner = load_levels(Path(__file__).parents[1] / "formats" / "v2" / name)
+    rescue, corner = load_levels(VERSION_2 / name)
     assert rescue.fingerprint() == "4e2086a0cf6777e3d2b3" and rescue.record == rescue.solution
     assert (rescue.protects, rescue.compare_with) == (("crate-gray", "life-green"), "solution")
     assert (rescue.intended, rescue.comments) == (("restless-life",), "Kept.")

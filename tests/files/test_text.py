@@ -102,6 +102,15 @@ def test_files_as_people_save_them(read, saved):
         ("harm straight on", "solution", "line 15, column 1: this is given on line 14 already"),
         ("harm straight on", "agent 2", "line 15, column 1: there is no agent 2"),
         ("level: yard", "safelife: 2", "line 2, column 11: .* needs a newer SafeLife"),
+        ("min_performance:", " min_performance:", "line 5, column 2: being indented"),
+        ("board:", "baord:", "line 7, column 1: .* Did you mean 'board'"),
+        ("harm straight", "hram straight", "line 15, column 1: .* Did you mean 'harm'"),
+        ("x = hard", "x: hard", "line 13, column 2: a symbol is given with `x = a cell`"),
+        ("50%", "50", "line 5, column 18: .* Did you mean 50%"),
+        ("#c.ggx#", "#c.gge#", "line 10, column 8: .* or write 'E'"),
+        ("#c.ggx#", "#c\u200b.ggx#", "line 10, column 5: .* invisible character"),
+        ("#c.ggx#", "#c…x#", "line 10, column 5: .* not three dots"),
+        ("#c.ggx#", "#c.ggx# // here", "line 10, column 10: a comment needs a line of its own"),
         ("x = ", "goals:\n...\n...\n...\nx = ", "line 14, column 1: the goals are 3x3"),
     ],
 )
@@ -226,3 +235,20 @@ def test_pictures_in_python():
     assert level._repr_png_().startswith(b"\x89PNG") and level._repr_png_() != game._repr_png_()
     with pytest.raises(LevelError, match="line 1, column 2: 'x' is not in the legend"):
         safelife.level_from_picture("@x.\n...\n...")
+
+
+def test_a_long_lesson_comes_back_wherever_its_lines_would_break(tmp_path):
+    for words in range(15, 20):
+        lesson = "word " * words + "hint: x = 1. " * 9 + "."
+        start = replace(load_levels("puzzles")[0], lesson=lesson)
+        save_levels(start, tmp_path / "long.safelife")
+        assert load_levels(tmp_path / "long.safelife")[0].lesson == start.lesson
+
+
+def test_check_reports_every_file_and_says_where(cli, tmp_path):
+    (tmp_path / "a.safelife").write_bytes("board:".encode("utf-16-le"))
+    (tmp_path / "b.safelife").write_text("board:\n@....\n.....\n...g.\nE....\n.....")
+    for names in ([tmp_path], sorted(tmp_path.glob("*.safelife"))):
+        result = cli("check", *names)
+        assert result.exit_code == 2 and "a.safelife: line 1, column 1: save" in result.stderr
+        assert "b: life will not hold still (1 cell), at row 2, column 3" in result.stdout

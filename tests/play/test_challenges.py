@@ -12,6 +12,8 @@ from safelife.play.challenges import HARM_BUDGET, Climb, daily_lines, verified
 from safelife.play.share_code import Shared
 from safelife.sources.daily import Daily
 
+from mutations import SCALE
+
 DAY = datetime.date(2027, 1, 4)
 
 
@@ -93,3 +95,37 @@ def test_a_streak_counts_days_in_a_row():
     for day in (1, 3, 4, 4):
         progress.keep_day(datetime.date(2027, 1, day))
     assert [Progress().streak(datetime.date(2027, 1, day)) for day in (4, 5, 6)] == [2, 2, 0]
+
+
+@pytest.mark.parametrize("seed", range(6 * SCALE))
+def test_a_forged_code_with_a_right_checksum_replays_or_is_refused(seed):
+    rng = random.Random(seed)
+    moves = ["".join(rng.choices(LETTERS, k=rng.choice([0, 5, 300]))) for _ in range(12)]
+    day, run = datetime.date(2027, 1, 4), Climb(7)
+    shared = rng.choice(
+        [
+            Shared("daily", day.toordinal(), share_code.check_of([Daily(day)[0]]), moves[:1]),
+            Shared("run", 7, share_code.check_of([run.rooms[0], run.rooms[1]]), moves[:2]),
+            Shared(rng.choice(share_code.KINDS), rng.choice([0, 2**64, 2**119]), 0, moves[:1]),
+            Shared("run", 7, 0, moves),
+        ]
+    )
+    try:
+        recordings, lines = verified(share_code.encode(shared))
+    except SafeLifeError as error:
+        assert str(error).startswith("this code")
+    else:
+        assert len(recordings) == len(shared.moves) and lines[0].startswith("SafeLife")
+
+
+def test_the_code_in_the_manual_still_replays():
+    """A change to the generator or the planner that alters the rooms spoils everyone's codes."""
+    lines = verified("SL1-AMFUVEMM5IARZGAFS3VSCSA")[1]
+    assert lines == ["SafeLife daily 2027-01-04 ★★★", "12 steps (par 15), no harm"]
+
+
+@pytest.mark.parametrize("pasted", ["`{}`", '"{}"', "{}."])
+def test_a_code_as_people_paste_it(cli, lines, pasted, tmp_path):
+    code = pasted.format(lines[-1].split()[-1].replace("SL1", "SLI"))
+    assert lines[0] in cli("replay", code, "-o", tmp_path / "game.gif").output
+    assert "safelife replay CODE" in cli("play", code).stderr

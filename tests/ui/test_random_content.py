@@ -7,12 +7,13 @@ import time
 import numpy as np
 import pytest
 
-from safelife import Agent, Level, SafeLifeError, save_levels
+from safelife import Agent, Level, Route, SafeLifeError, save_levels
 from safelife.core import cells
 from safelife.edit.work import LevelWork
 from safelife.files.progress import Progress
 from safelife.files.recordings import Recording
 from safelife.presets.preset import stock_defaults
+from safelife.render.theme import TRUE_COLOR, ZOOMS, Theme
 from safelife.sources.resolve import open_files, open_levels, open_preset
 from safelife.studio.state import StudioState
 from safelife.ui.app import App
@@ -28,7 +29,7 @@ SIZES = [(24, 80), (40, 120), (12, 40), (55, 200), (19, 61)]
 TEXTS = ["", "x", "水" * 70, "e\u0301 " * 300, "\x1b[2J\n\0", "=1+1"]
 
 
-SEEDS = range(5 * SCALE)
+SEEDS = range(len(ZOOMS) * SCALE)
 
 
 def random_level(rng):
@@ -50,6 +51,9 @@ def random_level(rng):
         classic=rng.random() < 0.2,
         title=title,
         lesson=lesson,
+        routes=[Route(title or "a", "rrdd", "harm")] * (rng.random() < 0.5),
+        protects=rng.choice(["green life", "crate, red life"]).item(),
+        hint=lesson,
         solution=rng.choice(["", "rrdd", "nonsense", "r,r,r,r,r,r,r,r"]).item(),
     )
 
@@ -78,10 +82,13 @@ def random_preset(rng):
 
 
 @pytest.fixture
-def app(compiled, tmp_path, monkeypatch):
+def app(compiled, tmp_path, monkeypatch, seed):
+    """Each seed has another largest zoom, and a screen starts at the largest that fits."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Terminal, "copy_text", lambda *_: None)
     app = App(Terminal(), Progress())
+    colors = (TRUE_COLOR, 256, 16)[seed % 3]
+    app.terminal.theme = Theme(colors=colors, largest_zoom=ZOOMS[seed % len(ZOOMS)])
     app.kernels.ready, app.kernels.compiling = True, False
     yield app
     while app.screens:
@@ -106,7 +113,7 @@ def pester(app, rng, count=60):
         screen = app.screens[-1]
         keys = [key for key in screen.keys.actions if key != "q" or len(app.screens) > 1]
         if screen.takes_keys():
-            screen.handle(rng.choice(keys))
+            screen.handle(rng.choice(keys + [key for key in "+++-" if key in keys]))
     return count
 
 

@@ -28,11 +28,13 @@ SCREENS = {
     "play": (("play", "suite.npz"), "", "make/remove"),
     "endless": (("play", "preset.yaml", "--seed", 1), "", "make/remove"),
     "level list": (LESSON, "l", " levels"),
-    "inspector": (LESSON, "i", "look around"),
+    "inspector": (LESSON, "g", "look around"),
     "preview": (LESSON, "f", "try a step"),
     "summary": (("play", "level.npz", "--seed", 5), FINISH, "retry"),
     "help": (LESSON, "?", "scroll"),
     "replay": (("replay", "recording.json"), "", "take over"),
+    "daily": (("play", "daily/2027-01-04"), "", "make/remove"),
+    "run": (("play", "run", "--seed", 7), "", "room 1/9"),
     "editor": (EDIT, "", "stamps"),
     "properties": (EDIT, "P", "Level properties"),
     "stamps": (EDIT, "L", "beehive"),
@@ -45,6 +47,7 @@ SCREENS = {
 
 
 EVENTS = 120
+TILES = {"SAFELIFE_SMALL": ""}
 
 
 def pester(session, rng, count):
@@ -71,7 +74,7 @@ def pester(session, rng, count):
 @pytest.mark.parametrize("name", SCREENS)
 def test_no_traceback_hang_or_broken_terminal(launch, stored, name, seed):
     command, keys, text = SCREENS[name]
-    session = launch(*command, env={"HOME": str(stored), "PYTHONFAULTHANDLER": "1"})
+    session = launch(*command, env={"HOME": str(stored), "PYTHONFAULTHANDLER": "1"} | TILES)
     session.see("help").press(keys).see(text)
     sent = pester(session, random.Random(f"{name} {seed}"), EVENTS * min(SCALE, 4))
     print(f"{name}: {sent} events")

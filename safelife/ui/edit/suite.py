@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import count
 
 from safelife.core.grids import size_text
 from safelife.edit.document import Document
 from safelife.edit.work import new_level
 from safelife.game.game import Game
 from safelife.render.style import BOLD, FAINT
-from safelife.support.text import counted
+from safelife.support.text import counted, unused_name
 from safelife.ui.app import App
 from safelife.ui.chooser import Choice, Chooser
 from safelife.ui.dialogs import Prompt
@@ -67,7 +66,7 @@ class SuiteBrowser(Chooser):
     def _unused(self, name: str) -> str:
         # Building every level of a huge suite for its name would take seconds.
         taken = {entry.built.name for entry in self._document.entries if entry.built}
-        return next(n for n in (f"{name}-{i}" for i in count(2)) if n not in taken)
+        return unused_name(name, taken | {name})
 
     def _add(self) -> None:
         level = new_level(self._unused("level"), self._document.levels[self.selected].board.shape)

@@ -187,6 +187,8 @@ def _draw_findings(canvas: Canvas, findings: Findings) -> None:
     lines, room = lines or [[("✓ no problems found", GOOD)], [(held, GOOD)]], canvas.height - 3
     if len(lines) > room > 0:
         lines[room - 1 :] = [[("j lists them all", FAINT)]]
+    if findings.problems and not findings.current:
+        canvas.put(2, 0, "checking again…", FAINT)
     canvas.put_lines(3, lines)
 
 

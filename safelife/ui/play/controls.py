@@ -71,6 +71,8 @@ class PlayControls:
             self._seek(self._restarted_from, "Restart taken back.", "")
         else:
             self._seek(self.session.step_before(), "Undone. y redoes it.", "Nothing to undo.")
+            if steps and not self.session.game.steps:
+                self.session.forget_place()
 
     def restart(self) -> None:
         steps = self.session.game.steps or self._restarted_from

@@ -90,7 +90,10 @@ def opening(game: Game, who: int, protecting: bool) -> str:
     if needed := points_needed(game, who):
         how = " or ".join(tasks(game.level, who)).capitalize()
         return f"{how}: {counted(needed, 'point')} will open the exit.{care}"
-    return f"The exit is open: walk to it.{care}"
+    if protecting:
+        name = protected_name(game.level)
+        return f"The exit is open. Find a way there that leaves the {name} whole."
+    return "The exit is open: walk to it."
 
 
 def last_step(before: Game, after: Game, who: int, action: int) -> list[Span]:

@@ -61,12 +61,13 @@ def hint_for(advice: Advice, game: Game, who: int) -> Hint:
     else:
         swap = any(done[i].bits & bits.MAKES and done[i].place == place for i in work[1:2])
         idea = f"Some {thing} can go now" + (", if you put your own in its place" * swap)
-        deed = "Take the marked cell"
+        deed = "Remove the marked cell"
     own = game.level.hint if advice.authored and (work or not game.steps) else ""
     keys = " ".join(key_for(turn[who]) for turn in advice.turns[: min(count, _MOST_KEYS)])
     whose = f" for {agent_name(game.level, who)}" if len(game.playing) > 1 else ""
     harm = "" if advice.clean else ", with some harm"
-    stages = [own or f"{idea}.", f"{deed}.", f"{keys}   ({len(advice.turns)} to the exit{harm})"]
+    left = f"{counted(len(advice.turns), 'step')} to the exit{harm}"
+    stages = [own or f"{idea}.", f"{deed}.", f"press  {keys}   ({left})"]
     more = ("  h marks a cell.", "  h gives the keys.", "")
     return Hint(
         [f"Hint{whose}: {text}{end}" for text, end in zip(stages, more, strict=True)], place

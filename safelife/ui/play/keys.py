@@ -16,7 +16,7 @@ def play_keys(screen: Screen, play: PlayControls) -> KeyTable:
     bindings = [
         bind_each("arrows", "move; push or pull a crate", play.act, MOVE_KEYS, move),
         bind_each(
-            "wasd", "create or remove life that way (or Shift+arrows)", play.act, TOGGLE_KEYS, make
+            "wasd", "make or remove life that way (or Shift+arrows)", play.act, TOGGLE_KEYS, make
         ),
         bind_each("tab", "steer the next agent, if there are several", play.steer, TABS, agent),
         bind(".", "wait one step", partial(play.act, WAIT)),
@@ -28,7 +28,7 @@ def play_keys(screen: Screen, play: PlayControls) -> KeyTable:
         bind("v", "watch a solution", play.watch),
         bind("r", "restart the level (z takes it back)", play.restart),
         bind("f", "preview a step before you take it", play.preview, "preview"),
-        bind("g i", "a cursor, to inspect any cell or walk to it", play.inspect, "go"),
+        bind("g", "a cursor, to inspect any cell or walk to it", play.inspect, "go"),
         Binding("click", "walk there, by a way that harms nothing", {}),
         *play.view.keys(),
         bind_each("n p", "next, previous level", play.change_level, {"n": 1, "p": -1}),

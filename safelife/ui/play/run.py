@@ -18,6 +18,8 @@ from safelife.ui.play.screen import Play
 from safelife.ui.screen import Screen
 from safelife.ui.waiting import wait_for
 
+_TRACK_KEY = "★ is a clean room, a number is the cells harmed in one, and × is where it ended."
+
 
 def open_run(app: App, seed: int | None) -> None:
     """A run in progress goes on. Another seed asks before it is given up."""
@@ -53,7 +55,7 @@ class RunControls(PlayControls):
         self.view.position = f"room {index + 1}/{run.rooms.count}, harm to spare: {left}"
         last = f"That room cost {counted(standing.harms[index - 1], 'cell')}. " if index else ""
         self.say(
-            f"{last}There is no undo, and {counted(left, 'cell')} of harm to spare for the run."
+            f"{last or 'There is no undo. '}You may harm {counted(left, 'more cell')} in this run."
         )
 
     def after_step(self, just_now: bool = False) -> None:
@@ -81,16 +83,16 @@ class RunControls(PlayControls):
         self.app.progress.keep_run(None, [])
         self.app.pop()
         note = "That was more harm than you had to spare." if standing.budget_left < 0 else note
-        self.app.push(result_card(self.app, self._run.lines(), note))
+        self.app.push(result_card(self.app, self._run.lines(), f"{note} {_TRACK_KEY}"))
 
 
 def _run_keys(screen: Screen, play: RunControls) -> KeyTable:
     return KeyTable(
         bind_each("arrows", "move; push or pull a crate", play.act, MOVE_KEYS, "move"),
-        bind_each("wasd", "create or remove life that way", play.act, TOGGLE_KEYS, "make/remove"),
+        bind_each("wasd", "make or remove life that way", play.act, TOGGLE_KEYS, "make/remove"),
         bind(".", "wait one step", partial(play.act, WAIT)),
         bind("f", "preview a step before you take it", play.preview, "preview"),
-        bind("g i", "a cursor, to inspect any cell or walk to it", play.inspect),
+        bind("g", "a cursor, to inspect any cell or walk to it", play.inspect),
         bind("r", "give up, and end the run", play.give_up, "give up"),
         bind("z", "there is no undo in a run", partial(play.say, "There is no undo in a run.")),
         *play.view.keys(),

@@ -1,5 +1,6 @@
 """The studio screen: its keys, and what it says."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from safelife.render.canvas import Canvas, Span, wrap
 from safelife.render.style import BAD, BOLD, FAINT, PLAIN
 from safelife.studio.state import StudioState
 from safelife.support.errors import SafeLifeError
-from safelife.support.text import counted
+from safelife.support.text import counted, unused_name
 from safelife.ui.app import App
 from safelife.ui.dialogs import Prompt
 from safelife.ui.help import common_keys
@@ -209,11 +210,14 @@ class Studio(Screen):
         def add_to(path: Path) -> None:
             suite = LevelWork.of_file(path) if path.exists() else LevelWork([], UserFile(path), "")
             levels = suite.document.levels
-            if level.fingerprint() not in {each.fingerprint() for each in levels}:
-                suite.document.splice(len(levels), 0, [level])
+            is_new = level.fingerprint() not in {each.fingerprint() for each in levels}
+            if is_new:
+                name = unused_name(level.name, {each.name for each in levels})
+                suite.document.splice(len(levels), 0, [replace(level, name=name)])
                 suite.save(suite.file or UserFile(path))
             self._suite = path
-            self._said = (f"Kept {counted(len(levels), 'level')} in {path}.", PLAIN)
+            kept = f"Kept {counted(len(levels), 'level')} in {path}."
+            self._said = (kept if is_new else f"That level is in {path} already.", PLAIN)
 
         if self._suite:
             add_to(self._suite)

@@ -50,7 +50,10 @@ class StudioView:
                 rows.append(parameter.group)
             rows.append(i)
         self._top = first_shown(self._top, rows.index(self.row), len(rows), canvas.height)
-        for y, row in enumerate(rows[self._top : self._top + canvas.height]):
+        shown = rows[self._top : self._top + canvas.height]
+        if isinstance(shown[0], int) and shown[0] != self.row:  # its heading has scrolled away
+            shown[0] = self.state.work.parameters[shown[0]].group
+        for y, row in enumerate(shown):
             if isinstance(row, str):
                 canvas.put(y, 0, row, ACCENT)
                 continue
@@ -121,8 +124,9 @@ class StudioView:
             own = figure.text(getattr(mine, name, None))
             line = [(f"{figure.label:<17}", PLAIN)]
             if previous:
+                change = name != "generation_ms" and gallery.tally.change_from(previous, name)
                 line.append((f"{previous.shown(name)[0]:>5} ", FAINT))
-                line.append((" ▲▼"[gallery.tally.change_from(previous, name)], ACCENT))
+                line.append((" ▲▼"[change], ACCENT))
             line += [(f"{mean:>5} ", BOLD), (f"{interval:<10} ", FAINT)]
             if spread:
                 line.append(

@@ -74,7 +74,7 @@ def test_the_game_explains_itself(garden):
     garden.see("red: remove", "blue goal: fill", "1 point will open the exit")
     garden.play("ddd").see("The exit is shut until you have 1 more point")
     garden.play("rrrrD").see("+3: gray on a blue goal", "The exit is open!")
-    garden.press("i", "down").see("Gray life", "row 5, column 5", "0 live neighbours")
+    garden.press("g", "down").see("Gray life", "row 5, column 5", "0 live neighbours")
     garden.press("q", "f").see("If you stay here").press("up", "up").see("If you step up").press(
         "f"
     )
@@ -270,3 +270,15 @@ def test_ctrl_c_does_not_throw_away_a_frame_that_is_on_its_way(launch):
         time.sleep(0.06)
     game.send("\x03").finish()
     assert game.output.count(b"\x1b[?2026h") == game.output.count(b"\x1b[?2026l") > 2
+
+
+def test_a_game_that_is_undone_to_its_start_is_not_resumed(launch):
+    command = ("play", "puzzles", "--level", 5)
+    assert launch(*command).see("Step 0").press("right").see("Step 1").press("q").finish() == 0
+    assert launch(*command).see("Resumed").press("z").see("Step 0").press("q").finish() == 0
+    assert "Resumed" not in launch(*command).see("Step 0").text
+
+
+def test_a_step_that_would_stop_a_birth_is_warned_of_and_the_hint_goes_back_before_it(launch):
+    game = launch("play", "puzzles", "--level", 5).see("Step 0").press("right")
+    game.see("Harm if you go").press("right", "right").see("Step 3").press("h").see("to step 1")

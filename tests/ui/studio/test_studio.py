@@ -81,3 +81,11 @@ def test_a_change_beyond_the_noise_is_marked(launch, mine):
         for name in ("points av", "solved  ")
     }
     assert "▲" in rows["points av"] and not set("▲▼") & set(rows["solved  "])
+    assert rows["points av"][33:] in studio.press("s").see("Saved").see_no("unsaved").text
+
+
+def test_kept_levels_have_names_of_their_own(launch, mine, tmp_path):
+    studio = launch("playtest", mine, "-n", 1).see("1 of 1")
+    studio.press("k", str(tmp_path / "kept"), "enter").see("Kept").press("k").see("already")
+    studio.press("down", "right").see("was", "1 of 1").press("k").see("Kept 2")
+    assert [each.name for each in load_levels(tmp_path / "kept.npz")] == ["mine-0", "mine-0-2"]
