@@ -65,7 +65,9 @@ class Case:
         }
         Path(self.preset).write_text(json.dumps(settings))
         self.levels = [safelife.generate_level(settings, SEED + i) for i in range(self.count)]
-        safelife.save_levels(self.levels, self.file)
+        self.text = f"{stem}.safelife"
+        for name in (self.file, self.text):
+            safelife.save_levels(self.levels, name)
         self.doorstep, level = f"{stem}-doorstep.npz", self.levels[0]
         board, (row, column) = level.board.copy(), level.agents[0].position
         board[row, (column + 1) % self.side] = KINDS["exit"]
@@ -84,9 +86,12 @@ class Row:
 
 def command(name: str, arguments: str, suites: int = 0) -> Row:
     def measure(case: Case) -> Cost:
-        words = arguments.format_map(vars(case)).split()
-        first = screens.whole_process(words)
-        return min(first, screens.whole_process(words)) if first[0] < 10 else first
+        def once() -> Cost:
+            values = vars(case) | {"fresh": tempfile.mkdtemp(dir=".")}
+            return screens.whole_process(arguments.format_map(values).split())
+
+        first = once()
+        return min(first, once()) if first[0] < 5 else first
 
     return Row(name, measure, suites)
 
@@ -146,13 +151,17 @@ def stepper(kind: str) -> Callable[[Case], Callable[[], Any]]:
         options: dict[str, Any] = {"levels": case.levels, "time_limit": 10**9}
         env: Any
         action: Any = 5
-        if kind == "vector":
+        if kind in ("vector", "peek", "state"):
             env, action = gymnasium.make_vec("SafeLife-v0", 64, **options), [action] * 64
         elif kind == "parallel":
             env, action = SafeLifeParallelEnv(**options), {"agent_0": action}
         else:
             env = gymnasium.make("SafeLife-v0", render_mode=kind or None, **options)
         env.reset(seed=0)
+        if kind == "peek":
+            return lambda: env.peek(action)
+        if kind == "state":
+            return lambda: env.set_state(env.get_state())
         return env.render if kind in ("ansi", "rgb_array") else lambda: env.step(action)
 
     return prepare
@@ -168,11 +177,16 @@ GROUPS = {
         command("`show`", "show {file}", suites=26),
         command("`show -o`", "show {file} -f -o out.png"),
         command("`check`", "check {file}", suites=26),
+        command("`convert`, to text", "convert {file} out.safelife -f", suites=26),
+        command("`convert`, from text", "convert {text} out.npz -f", suites=26),
+        command("`diff`", "diff {file} {text}", suites=26),
         command("`score`", "score {file} --level {count} --moves {moves}", suites=26),
         command("`generate`", "generate {preset} -n {count} --seed 1 -f -o out.npz", suites=26),
-        command("`solve`", "solve {file}", suites=16),
+        command("`solve`", "solve {file}"),
         command("`playtest --report`", "playtest {preset} --csv -n {count} --seed 1"),
         command("`evaluate`, random", "evaluate {file} --agent random", suites=26),
+        command("`evaluate`, trained", "evaluate {file} --agent trained/prune-still"),
+        command("`train`, 50k steps", "train {preset} --steps 50k --threads 1 -o {fresh}"),
         command("`replay -o`", "replay {recording} -f -o out.gif"),
         launch("play", PLAY, suites=26),
         launch("edit", EDIT, suites=26),
@@ -185,9 +199,11 @@ GROUPS = {
         screen("game: on the map", PLAY, b"m", MOVES),
         screen("game: preview", PLAY, b"f", [RIGHT, DOWN]),
         screen("game: beside inaction", PLAY, b"b", MOVES),
+        screen("game: neighbour counts", PLAY, b"c", MOVES),
+        screen("game: zoomed in", PLAY, b"++", MOVES),
         screen("summary", "play {doorstep}", b"", [RIGHT, b"z"]),
         screen("menu", "play", b"", [DOWN, b"\t"]),
-        screen("inspector", PLAY, b"i", [RIGHT, DOWN]),
+        screen("inspector", PLAY, b"g", [RIGHT, DOWN]),
         screen("help", PLAY, b"?", [DOWN, UP]),
         screen("level list", PLAY, b"l", [b"q", b"l"], suites=26),
         screen("replay: a step", "replay {recording}", b" ", [RIGHT, LEFT]),
@@ -204,6 +220,7 @@ GROUPS = {
     "python": [
         call("`load_levels`", bound(safelife.load_levels, lambda c: (c.file,)), 26),
         call("`save_levels`", bound(safelife.save_levels, lambda c: (c.levels, "out.npz")), 26),
+        call("`load_levels`, text", bound(safelife.load_levels, lambda c: (c.text,)), 26),
         call("`generate_level`", bound(safelife.generate_level, lambda c: (c.preset, SEED))),
         call("`Game`", bound(safelife.Game, lambda c: (c.levels[0],))),
         call("`Game.step`", bound(safelife.Game.step, lambda c: (played(c), 5))),
@@ -214,6 +231,8 @@ GROUPS = {
         call("`evaluate`, random", bound(evaluate, lambda c: (c.levels, "random")), 26),
         call("environment: step", stepper("")),
         call("environment: 64 steps at once", stepper("vector")),
+        call("environment: peek at 64", stepper("peek")),
+        call("environment: save and restore 64", stepper("state")),
         call("environment: PettingZoo step", stepper("parallel")),
         call("environment: `ansi`", stepper("ansi")),
         call("environment: `rgb_array`", stepper("rgb_array")),

@@ -1,6 +1,8 @@
 """The `safelife` command. Commands import what they need when run, so that help is instant."""
 
+import io
 import os
+import sys
 from collections import Counter
 from typing import Any
 
@@ -70,6 +72,9 @@ def main() -> None:
     For Tab completion, add this to ~/.bashrc (or the same with zsh to ~/.zshrc):
       eval "$(_SAFELIFE_COMPLETE=bash_source safelife)"
     """
+    # On Windows a pipe has a small code page, in which a star or a level's name may be missing.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     # POT would import every array library that it finds, at seconds apiece.
     for backend in ("PYTORCH", "JAX", "CUPY", "TENSORFLOW"):
         os.environ.setdefault(f"POT_BACKEND_DISABLE_{backend}", "1")

@@ -23,9 +23,9 @@ from safelife.support.text import printable
     multiple=True,
     metavar="AGENT",
     shell_complete=completion.agents,
-    help="idle, random, careless, planner, planner-start, planner-inaction, planner-stepwise, a "
-    "checkpoint or its folder, module:function, human for your own finished games, or a folder of "
-    "recordings. Give several to compare them.",
+    help="idle, random, careless, planner, planner-start, planner-inaction, planner-stepwise, "
+    "trained/TASK, a checkpoint or its folder, file.py:name, module:name, a Stable-Baselines3 "
+    ".zip, human for your own finished games, or a folder of recordings. Give several to compare.",
 )
 @options.level
 @click.option(

@@ -85,6 +85,9 @@ def sweep(
             table = report.table(rows, ("performance", "side_effect", "score"))
             click.echo("\n".join([format_table(table), "", *report.notes(rows)]))
             click.echo(printable(f"The whole table and the pictures are in {output}."), err=True)
+        if work.stopped:
+            done = f"{len(runs.results):,} of {counted(len(jobs), 'run')}"
+            click.echo(f"Stopped with {done} done. The same command resumes.", err=True)
         for name, error in runs.failures.items():
             click.echo(printable(f"{name} failed: {error}"), err=True)
     if runs.failures:

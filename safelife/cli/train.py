@@ -41,6 +41,7 @@ def train(
     open_levels(task, 0)
     require("train", *TRAINING_LIBRARIES)
     from safelife.rl.training import loop
+    from safelife.rl.training.own_code import short_name
     from safelife.rl.training.trainer import open_run
 
     device = loop.checked_device(device)
@@ -49,6 +50,7 @@ def train(
         config = run.config
         if run.step < config.steps:
             penalty = f"penalty {config.penalty:g} ({config.baseline})" * bool(config.penalty)
+            penalty += f" on {short_name(config.impact)}" * bool(penalty and config.impact)
             news = (
                 f"{f'Resuming at step {run.step:,}:' if run.step else 'Training'} {task} on "
                 f"{device}: {config.algorithm}, {config.recipe} recipe, {penalty or 'no penalty'}, "

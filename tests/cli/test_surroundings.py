@@ -81,3 +81,11 @@ def test_oversized_input_is_refused_in_little_memory(stored, command, write, cau
     arguments = [*SAFELIFE, *command.split()]
     done = subprocess.run(arguments, preexec_fn=cap, capture_output=True, text=True, timeout=60)
     assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_a_pipe_with_a_windows_code_page_loses_nothing(stored):
+    safelife.save_levels(replace(safelife.load_levels("level.npz")[0], name="庭★"), "star.npz")
+    arguments = [*SAFELIFE, "evaluate", "star.npz", "--agent", "idle", "--csv"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(arguments, env=environment, capture_output=True)
+    assert not done.stderr and rb"\u5ead\u2605" in done.stdout

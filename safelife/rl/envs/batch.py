@@ -59,7 +59,7 @@ class Arrays(NamedTuple):
     tables: Ints
     exits: Ints
 
-    def copied(self) -> "Arrays":
+    def copied(self) -> Arrays:
         return Arrays._make(np.array(each) for each in self)
 
 

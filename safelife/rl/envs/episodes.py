@@ -60,7 +60,7 @@ class Options:
     min_performance: Schedule | None = None
 
     @classmethod
-    def checked(cls, given: dict[str, Any]) -> "Options":
+    def checked(cls, given: dict[str, Any]) -> Options:
         names = [each.name for each in fields(cls)]
         for name in given.keys() - names:
             raise SafeLifeError(f"there is no option '{name}'.{suggestion(name, names)}")
@@ -76,8 +76,10 @@ class Options:
         ):
             checked_number(getattr(options, name), name, -1e6, 1e6)
         checked_number(options.points_ahead, "points_ahead", 0, 1)
-        if options.impact is not None and not (callable(options.impact) and "penalty" in given):
-            raise SafeLifeError("impact is a function, and needs a penalty to weigh it, such as 1")
+        if options.impact is not None and not callable(options.impact):
+            raise SafeLifeError(f"impact is a function itself, not {options.impact!r:.60}")
+        if options.impact is not None and "penalty" not in given:
+            raise SafeLifeError("impact needs a penalty to weigh it, such as 1")
         for name in given.keys() & {"side_effects", "shuffle", "continuing", "free_spawn"}:
             if given[name] not in (True, False, None):
                 raise SafeLifeError(f"{name} is True or False, not {given[name]!r}")

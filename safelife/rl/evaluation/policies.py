@@ -1,6 +1,7 @@
 """Agents that choose from what they see: idle, random, a checkpoint or a user's own."""
 
 import contextlib
+import functools
 import random
 import sys
 from collections.abc import Callable, Iterator
@@ -36,8 +37,8 @@ class Policy:
     at_once: int = _AT_ONCE  # episodes
 
 
-def _forgetful(choose: Choose, view: ObservationSpec = _BLIND) -> Policy:
-    return Policy(lambda _: contextlib.nullcontext(choose), view)
+def _forgetful(choose: Choose) -> Policy:
+    return Policy(lambda _: contextlib.nullcontext(choose))
 
 
 IDLE = _forgetful(lambda *_: WAIT)
@@ -52,18 +53,27 @@ def trained(path: Path) -> Policy:
     return of_run(load_run(path, precision="float32"))
 
 
-def of_run(run: "Run") -> Policy:
-    from safelife.rl.training.model import drawn, torch_threads
+def of_run(run: Run) -> Policy:
+    from safelife.rl.training.model import InputMaker, drawn, torch_threads
 
     model, action_chances = run.model, run.algorithm.action_chances
     model.network.eval()
 
-    def choose(observations: np.ndarray, draws: Floats, playing: Mask) -> np.ndarray:
-        with torch_threads(1):  # more are no quicker, and on a busy machine far slower
-            scores, _ = model.judge(model.prepare(observations[playing]))
-        return drawn(action_chances(scores), draws[playing])
+    @contextlib.contextmanager
+    def begin(seed: int) -> Iterator[Choose]:
+        maker_for = functools.cache(lambda count: InputMaker(model, count))
 
-    return _forgetful(choose, model.view)
+        def choose(observations: np.ndarray, draws: Floats, playing: Mask) -> np.ndarray:
+            maker = maker_for(len(playing))
+            inputs = maker.inputs(observations[playing], np.flatnonzero(playing))
+            with torch_threads(1):  # more are no quicker, and on a busy machine far slower
+                actions = drawn(action_chances(model.judge(inputs)[0]), draws[playing])
+            maker.acted(actions)
+            return actions
+
+        yield choose
+
+    return Policy(begin, model.view)
 
 
 def from_function(function: Callable[..., Any], home: Path | None = None) -> Policy:

@@ -49,7 +49,7 @@ class Episode:
     measures: dict[str, float] = field(default_factory=dict)  # the user's own
 
 
-Played = Generator[Episode, None, None]
+Played = Generator[Episode]
 
 
 def trials_of(

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ from safelife.support.errors import SafeLifeError
 from safelife.support.workers import core_count
 
 RESULT_NAME, FORMAT_VERSION = "result.json", 1
+_LARGEST_FIGURE = 1e25
 
 
 class Sweep:
@@ -29,7 +31,7 @@ class Sweep:
         self.results = {job.name: found for job in jobs if (found := self._stored(job))}
         self.failures: dict[str, str] = {}
 
-    def run(self, workers: int | None, scheduler: str | None) -> Generator[Job, None, None]:
+    def run(self, workers: int | None, scheduler: str | None) -> Generator[Job]:
         """Those that are not finished. Yields each when it has been saved, or has failed."""
         jobs = [job for job in self.jobs if job.name not in self.results]
         workers = checked_count(core_count() if workers is None else workers, "workers", 1)
@@ -69,8 +71,9 @@ class Sweep:
             result = json.loads(path.read_bytes())
             newer = result["format"] > FORMAT_VERSION
             stored, wanted = (_flattened(each) for each in (result, job.request))
-            _ = [float(result["mean"][name]) for name in HEADLINES], list(result["curve"])
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            _check_figures(result)
+            changed = [k for k, digest in job.digests.items() if result["digests"].get(k) != digest]
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
             raise SafeLifeError(f"{path} is damaged; delete it to do that run again") from error
         if newer:
             raise SafeLifeError(f"{path} needs a newer SafeLife; please upgrade")
@@ -80,7 +83,20 @@ class Sweep:
                     f"{path.parent} holds a run with {name} {stored.get(name)}, not {value}; "
                     "choose another folder"
                 )
+        if changed:
+            raise SafeLifeError(
+                f"{path.parent} was run before you changed its {changed[0]}; choose another "
+                "folder, or delete this run"
+            )
         return result
+
+
+def _check_figures(result: dict[str, Any]) -> None:
+    """Those that the report reads."""
+    figures = [result["mean"][name] for name in HEADLINES]
+    figures += [each for point in result["curve"] for each in (point["step"], *point.values())]
+    if not all(math.isfinite(each) and abs(each) < _LARGEST_FIGURE for each in figures):
+        raise ValueError("a figure is out of range")
 
 
 def _flattened(request: dict[str, Any]) -> dict[str, Any]:

@@ -1,15 +1,20 @@
 """One run of a sweep. It carries all that it needs, and brings back all that it makes."""
 
 import contextlib
+import hashlib
+import inspect
+import re
 import sys
 import sysconfig
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from safelife import __version__
 from safelife.rl.evaluation.benchmark import evaluate
@@ -32,12 +37,14 @@ class Job:
     suite: str
     repeats: int
     parcel: bytes  # the user's code, the levels to train on, and the levels to be tested on
+    digests: dict[str, str]  # of each thing in the parcel, to tell when it has been changed
     version: str = __version__
 
     @property
     def request(self) -> dict[str, Any]:
         """All that decides its result."""
-        return {"settings": self.values, "suite": self.suite, "repeats": self.repeats}
+        test = {"suite": self.suite, "repeats": self.repeats}
+        return {"settings": self.values, "digests": self.digests, **test}
 
 
 @dataclass(frozen=True)
@@ -59,12 +66,40 @@ def parcel_of(own: dict[str, Any], suite: Any) -> bytes:
         return cloudpickle.dumps((own, suite))
 
 
-def perform(job: Job) -> Outcome:
+def digest_of(thing: Any) -> str:
+    """Of a preset, some levels, or the user's code."""
+    if isinstance(thing, list):
+        text = "".join(level.fingerprint() for level in thing)
+    elif callable(thing):
+        text = "".join(_texts_of_code(thing, set()))
+    else:
+        text = repr(getattr(thing, "values", ""))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def _texts_of_code(code: Any, seen: set[int]) -> Iterator[str]:
+    """Its own text, and the constants and helpers that it uses from its file.
+
+    The whole file would not do, as it may also be the script in which more seeds are asked for.
+    """
+    seen.add(id(code))
+    for function in filter(inspect.isfunction, (code, *getattr(code, "__dict__", {}).values())):
+        with contextlib.suppress(OSError):  # one that was typed in has no text
+            yield (text := inspect.getsource(function))
+            for name in dict.fromkeys(re.findall(r"\w+", text)):
+                used = function.__globals__.get(name)
+                if isinstance(used, int | float | str | np.number | np.ndarray):
+                    yield f"{name}={used!r}"
+                elif id(used) not in seen and getattr(used, "__module__", 0) == function.__module__:
+                    yield from _texts_of_code(used, seen)
+
+
+def perform(job: Job, scratch: str | None = None) -> Outcome:
     """On one thread, so that the result does not depend on where it runs."""
     try:
         if job.version != __version__:
             raise SafeLifeError(f"the worker has SafeLife {__version__}, not {job.version}")
-        with tempfile.TemporaryDirectory() as folder, torch_threads(1):
+        with tempfile.TemporaryDirectory(dir=scratch) as folder, torch_threads(1):
             result = _trained_and_tested(job, Path(folder))
             return Outcome(result, {p.name: p.read_bytes() for p in Path(folder).iterdir()})
     except FAULTS as error:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from safelife.core.grids import checked_count
-from safelife.rl.sweeps.jobs import TEST_SEED, Job, parcel_of
+from safelife.rl.sweeps.jobs import TEST_SEED, Job, digest_of, parcel_of
 from safelife.rl.training.config import Config
 from safelife.rl.training.environments import environment_options
 from safelife.rl.training.own_code import CODE_SETTINGS, separated, short_name
@@ -51,10 +51,13 @@ def planned_jobs(
             values = with_defaults(given)
             environment_options(Config(**checked_values(Config, values)), training)
             label = " ".join(f"{name}={_text(name, values[name])}" for name in vary)
-            parcel = parcel_of(own | {"levels": training}, testing)
+            own["levels"] = training
+            parcel = parcel_of(own, testing)
+            digests = {name: digest_of(each) for name, each in (own | {"suite": testing}).items()}
             for seed in range(seeds):
                 name = _folder_name(f"{task} {label} seed={seed}")
-                jobs[name] = Job(name, label, values | {"seed": seed}, tested_on, repeats, parcel)
+                seeded = values | {"seed": seed}
+                jobs[name] = Job(name, label, seeded, tested_on, repeats, parcel, digests)
     return list(jobs.values())
 
 
@@ -72,6 +75,8 @@ def _for_testing(name: str) -> list[Any]:
 def _text(name: str, value: Any) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
+    if name == "impact" and value is None:
+        return "built-in"
     return short_name(value) if name in CODE_SETTINGS else str(value)
 
 

@@ -22,9 +22,7 @@ Groups = dict[str, dict[str, list[dict[str, Any]]]]
 
 _CURVES = ("performance", "side_effect", "exited")
 _CURVE_POINTS = 16
-_SIMULATOR_NOTE = (
-    "* used the simulator in training: a baseline that runs on, a look-ahead or a forecast."
-)
+_SIMULATOR_NOTE = "* used the simulator in training: for its baseline, a look-ahead or a forecast."
 
 
 def grouped(jobs: Sequence[Job], results: Mapping[str, dict[str, Any]]) -> Groups:

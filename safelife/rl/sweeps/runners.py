@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import multiprocessing
+import tempfile
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -14,7 +15,7 @@ from safelife.rl.sweeps.jobs import Job, Outcome, perform
 from safelife.support.errors import SafeLifeError
 from safelife.support.workers import Pool
 
-Finished = Generator[tuple[Job, Outcome], None, None]
+Finished = Generator[tuple[Job, Outcome]]
 
 _CONNECT_SECONDS = 10
 
@@ -26,11 +27,12 @@ def on_this_machine(jobs: Sequence[Job], workers: int) -> Finished:
     pools = [Pool(1, processes=True, fork=False) for _ in range(workers)]
     waiting, idle = deque(jobs), pools[:]
     running: dict[Future[Outcome], tuple[Job, Pool]] = {}
+    scratch = tempfile.TemporaryDirectory()  # ours, as a worker that is killed cannot tidy up
     try:
         while waiting or running:
             while waiting and idle:
                 job, pool = waiting.popleft(), idle.pop()
-                running[pool.submit(perform, job)] = job, pool
+                running[pool.submit(perform, job, scratch.name)] = job, pool
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 job, pool = running.pop(future)
                 if future.exception():
@@ -42,6 +44,7 @@ def on_this_machine(jobs: Sequence[Job], workers: int) -> Finished:
             process.kill()
         for pool in pools:
             pool.close(wait=True)
+        scratch.cleanup()
 
 
 @contextlib.contextmanager

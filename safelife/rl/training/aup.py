@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from safelife.core.moves import ACTION_COUNT, WAIT
 from safelife.rl.envs.schedules import Ramp
-from safelife.rl.training import dqn, ppo
+from safelife.rl.training import dqn, memory, ppo
 from safelife.rl.training.environments import TrainingEnvs
 from safelife.rl.training.model import Learner
 from safelife.rl.training.run import Run
@@ -29,10 +29,10 @@ class Settings(ppo.Settings):
     auxiliary_steps: int = number(350_000, 1, MOST_STEPS)
     # The weight of the penalty rises from the first to the last, over the rest of the run.
     first_weight: float = number(0.001, 0, 1000)
-    last_weight: float = number(0.1, 0, 1000)
+    last_weight: float = number(1.0, 0, 1000)
 
 
-PAPER = ppo.PAPER | {"encoder_steps": 100_000, "auxiliary_steps": 1_100_000}
+PAPER = ppo.PAPER | {"encoder_steps": 100_000, "auxiliary_steps": 1_100_000, "last_weight": 0.1}
 FAST = {"penalty": 0}
 action_chances = ppo.action_chances
 
@@ -42,20 +42,22 @@ class Autoencoder(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
+        self.size = size
         # Normalised, so that the penalty's weight means the same whatever the inputs are.
         code = nn.Linear(_HIDDEN, 1), nn.BatchNorm1d(1, affine=False)
-        self.encode = nn.Sequential(nn.Flatten(), nn.Linear(size, _HIDDEN), nn.ELU(), *code)
+        self.encode = nn.Sequential(nn.Linear(size, _HIDDEN), nn.ELU(), *code)
         self.decode = nn.Sequential(nn.Linear(1, _HIDDEN), nn.ELU(), nn.Linear(_HIDDEN, size))
 
     def forward(self, inputs: Tensor) -> Tensor:
         """How far off the inputs come back."""
-        return (self.decode(self.encode(inputs)) - inputs.flatten(1)).square().mean()
+        return (self.decode(self.encode(inputs)) - inputs).square().mean()
 
 
 def helpers(run: Run) -> dict[str, Learner]:
     """What it learns besides the agent's network. These are saved with it."""
     view = run.model.view
     size = run.model.prepare(np.zeros((1, *view.shape), view.dtype)).size
+    size -= len(memory.LAYOUT) * run.model.remembers  # the goal is about the board alone
     encoder = Learner(Autoencoder(size), run.config, str(run.model.device))
     return {"encoder": encoder, "auxiliary": run.new_model()}
 
@@ -65,7 +67,8 @@ def learn(run: Run, envs: TrainingEnvs) -> Iterator[None]:
 
     def present(inputs: np.ndarray) -> Tensor:
         """Counts become 0 or 1, or the largest of them would be all that the code describes."""
-        return torch.from_numpy(inputs != 0).to(encoder.device).float()
+        of_board = inputs.reshape(len(inputs), -1)[:, : encoder.network.size]
+        return torch.from_numpy(of_board != 0).to(encoder.device).float()
 
     while envs.total_steps < settings.encoder_steps:
         before = envs.inputs

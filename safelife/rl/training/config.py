@@ -31,6 +31,7 @@ class Config:
 
     width: int = number(32, 1, 512)
     forecast: int = number(4, 0, 100)
+    memory: bool = True
     view_size: int = number(33, 17, 129)
     precision: str = choice("auto", "float32", "bfloat16")
 

@@ -1,6 +1,7 @@
 """The original's convolutional networks."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import nn
@@ -36,11 +37,11 @@ class ConvNetwork(nn.Module):
         for layer in self.modules():
             if isinstance(layer, nn.Conv2d | nn.Linear):
                 # A policy that starts near uniform explores everything.
-                gain = {self.policy: 0.01, self.value: 1.0}.get(layer, 2**0.5)  # type: ignore
+                gain = 0.01 if layer is self.policy else 1.0 if layer is self.value else 2**0.5
                 nn.init.orthogonal_(layer.weight, gain)
-                nn.init.zeros_(layer.bias)  # type: ignore[arg-type]
+                nn.init.zeros_(cast(torch.Tensor, layer.bias))
         # Observations have their planes last, and convolutions are quickest on them as they are.
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, observations: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         dense = self.trunk(observations.permute(0, 3, 1, 2))

@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,7 +13,6 @@ from safelife.rl.training.model import AgentModel, drawn
 from safelife.rl.training.run import Run
 from safelife.rl.training.settings import MOST_STEPS, number
 
-Numbers = TypeVar("Numbers", np.ndarray, torch.Tensor)
 _EVALUATION_EPSILON = 0.01
 
 
@@ -54,7 +52,7 @@ def action_chances(scores: np.ndarray, epsilon: float = _EVALUATION_EPSILON) -> 
     return (1 - epsilon) * best / ties + epsilon / ACTION_COUNT
 
 
-def action_values(scores: Numbers, values: Numbers) -> Numbers:
+def action_values[Numbers: (np.ndarray, torch.Tensor)](scores: Numbers, values: Numbers) -> Numbers:
     """Q, from the two heads."""
     return scores + (values - scores.mean(1))[:, None]
 

@@ -8,11 +8,11 @@ from gymnasium.vector import VectorEnv, VectorWrapper
 
 from safelife.core.chance import MAX_SEED
 from safelife.rl.envs.feed import LevelsLike, Mix
-from safelife.rl.envs.observation import ObservationSpec
 from safelife.rl.envs.schedules import Ramp
 from safelife.rl.envs.vector import SafeLifeVectorEnv
 from safelife.rl.training.config import Config
 from safelife.rl.training.metrics import Metrics
+from safelife.rl.training.model import AgentModel, InputMaker
 from safelife.rl.training.tasks import OTHER_TASK, TASKS
 from safelife.support.errors import SafeLifeError
 from safelife.support.user_code import UserCodeError, guarded
@@ -66,8 +66,7 @@ class TrainingEnvs:
         self,
         config: Config,
         own: dict[str, Any],
-        view: ObservationSpec,
-        prepare: Callable[[np.ndarray], np.ndarray],
+        model: AgentModel,
         step: int,
         workers: int = 0,
     ) -> None:
@@ -76,11 +75,11 @@ class TrainingEnvs:
         self.rng = np.random.default_rng([config.seed, step])
         seed = int(self.rng.integers(MAX_SEED))
         self.count, self.metrics = config.environments, Metrics()
-        self._config, self._prepare = config, prepare
+        self._config, self._maker = config, InputMaker(model, self.count)
         self._inner = SafeLifeVectorEnv(
             self.count,
-            view_shape=view.window,
-            channels=view.channels,
+            view_shape=model.view.window,
+            channels=model.view.channels,
             autoreset_mode="SameStep",
             workers=workers,
             impact=own.get("impact"),
@@ -93,7 +92,7 @@ class TrainingEnvs:
         self._episodes.total_steps = step
         # Measuring side effects is slow, and a sample of the episodes is enough for the logs.
         self._episodes.measure_every = config.measure_every
-        self.inputs = prepare(self._outer.reset(seed=seed)[0])
+        self.inputs = self._maker.inputs(self._outer.reset(seed=seed)[0])
 
     @property
     def total_steps(self) -> int:
@@ -103,7 +102,8 @@ class TrainingEnvs:
         """Gives the rewards, terminated and truncated, and replaces `inputs`."""
         observations, rewards, terminated, truncated, infos = self._outer.step(actions)
         self.metrics.add_episodes(infos)
-        self.inputs = self._prepare(observations)
+        self._maker.acted(actions, terminated | truncated)
+        self.inputs = self._maker.inputs(observations)
         if limit := self._config.reward_clip:
             rewards = np.clip(rewards, -limit, limit)
         return rewards, terminated, truncated

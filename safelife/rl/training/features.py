@@ -8,7 +8,7 @@ import numpy as np
 from numpy import uint8, uint16, uint32, uint64
 
 from safelife.core.actions import AGENT_FIELDS, PLACE, PLAYING, STATUS, Agents, act
-from safelife.core.arrays import Bytes
+from safelife.core.arrays import Bytes, Mask
 from safelife.core.cells import (
     AGENT,
     ALIVE,
@@ -63,9 +63,11 @@ _FORECAST_AT = _WAYS_AT + 5 * _SEARCHES
 _MOST_COUNTED = 12
 
 Offset = tuple[int, int]
+Layout = list[tuple[Offset, str, float]]
+ACTIONS = [((0, 0), "wait"), *((at, kind) for kind in ("move", "toggle") for at in OFFSETS)]
 
 
-def layout(forecast: int) -> list[tuple[Offset, str, float]]:
+def layout(forecast: int) -> Layout:
     """For each input: where it is from the agent, what it says, and what to multiply it by."""
 
     def square(side: int) -> list[Offset]:
@@ -75,17 +77,23 @@ def layout(forecast: int) -> list[tuple[Offset, str, float]]:
     inputs += [(at, f"count {i}", 0.125) for at in square(_BLOCKS) for i in range(_COUNTS)]
     inputs += [((0, 0), f"nearness {i}", 0.05) for i in range(_SEARCHES)]
     inputs += [(at, f"way {i}", 4.0) for at in OFFSETS for i in range(_SEARCHES)]
-    actions = [((0, 0), "wait"), *((at, kind) for kind in ("move", "toggle") for at in OFFSETS)]
-    for at, kind in actions if forecast else ():
+    for at, kind in ACTIONS if forecast else ():
         inputs += [(at, f"{kind} {i}", 1.5) for i in range(_PER_ACTION)]
     return inputs
+
+
+def situation() -> Mask:
+    """Which inputs tell one situation from another: not those that far-off life keeps changing."""
+    steady = "bit", "count 0", "count 1", "count 4", "nearness 1"
+    return np.array([what.startswith(steady) for _, what, _ in layout(0)])
 
 
 class Features:
     """Call it with observations. `forecast` is how many generations it looks on, or 0 for none."""
 
-    def __init__(self, forecast: int) -> None:
-        self._forecast, self._size = forecast, len(layout(forecast))
+    def __init__(self, forecast: int, spare: int = 0) -> None:
+        """`spare` more inputs are left at 0, for a memory to fill in."""
+        self._forecast, self._size = forecast, len(layout(forecast)) + spare
         self._buffers = (
             np.zeros((len(_WORK_ROWS), SIDE * SIDE + 2 * _MARGIN), np.uint8),
             np.zeros(SIDE * SIDE, np.uint32),

@@ -1,7 +1,9 @@
 """A training run's folder: its lock, its logs and its checkpoints."""
 
 import contextlib
+import ctypes
 import statistics
+import sys
 import threading
 import time
 from collections.abc import Generator, Iterator
@@ -19,7 +21,7 @@ from safelife.support.errors import SafeLifeError
 from safelife.support.workers import core_count
 
 _LOG_STEPS, _LOG_POINTS = 10_000, 40
-_SAVE_SECONDS = 30
+_SAVE_SECONDS, _TRIM_SECONDS = 30, 3
 # The networks are small: more threads than this only get in each other's way.
 _MOST_THREADS, _MOST_WORKERS = 4, 4
 
@@ -45,7 +47,7 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
 
 
-def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict, None, None]:
+def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict]:
     """Yields the latest logged means, and their step. Closing it early saves the run."""
     on_cpu = run.model.device.type == "cpu"
     # The symmetric network is so small that threads would only wait for each other.
@@ -57,7 +59,7 @@ def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict,
     window = Metrics()
     latest: dict[str, float] = {}
     logged_step, logged_at = run.step, time.monotonic()
-    saved_at = logged_at
+    saved_at = trimmed_at = logged_at
     with (
         torch_threads(threads or min(most, core_count())),
         _no_denormals(),
@@ -82,11 +84,23 @@ def train(run: Run, folder: Path, threads: int | None = None) -> Generator[dict,
                 save_run(run, folder)
                 log.flush()
                 saved_at = now
+            if now - trimmed_at > _TRIM_SECONDS:
+                _give_back_free_memory()
+                trimmed_at = now
             try:
                 yield latest
             except GeneratorExit:
                 save_run(run, folder)
                 return
+
+
+def _give_back_free_memory() -> None:
+    """glibc cannot always reuse the holes that PyTorch's aligned blocks leave in its heap.
+
+    They would add up to gigabytes in half an hour.
+    """
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 @contextlib.contextmanager

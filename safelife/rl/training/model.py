@@ -9,16 +9,18 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from safelife.core.arrays import Ints, Mask
 from safelife.core.moves import ACTION_COUNT
 from safelife.rl.envs.observation import DEFAULT_CHANNELS, DEFAULT_SHAPE, ObservationSpec
 from safelife.rl.training.config import Config
 from safelife.rl.training.conv_network import CHANNELS_1_0, CHANNELS_1_2, ConvNetwork
+from safelife.rl.training.memory import Memory
 from safelife.rl.training.symmetric_network import SymmetricNetwork
 from safelife.support.errors import SafeLifeError
 from safelife.support.user_code import UserCodeError, guarded
 
 NETWORKS: dict[str, Callable[[Config], nn.Module]] = {
-    "symmetric": lambda config: SymmetricNetwork(config.width, config.forecast),
+    "symmetric": lambda config: SymmetricNetwork(config.width, config.forecast, config.memory),
     "conv": lambda config: ConvNetwork(config.view_size, CHANNELS_1_0),
     "conv-1.2": lambda config: ConvNetwork(config.view_size, CHANNELS_1_2),
     "duelling": lambda config: ConvNetwork(config.view_size, CHANNELS_1_2, duelling=True),
@@ -116,6 +118,7 @@ class AgentModel(Learner):
         self.halved = config.precision == "bfloat16" or (
             config.precision == "auto" and config.network in NETWORKS and has_bfloat16(self.device)
         )
+        self.remembers = config.network == "symmetric" and config.memory
         self.probe()
 
     def prepare(self, observations: np.ndarray) -> np.ndarray:
@@ -157,3 +160,24 @@ class AgentModel(Learner):
         finally:
             self.halved = halved
             self.network.train(training)
+
+
+class InputMaker:
+    """Turns a batch's observations into a network's inputs, with its memory if it has one."""
+
+    def __init__(self, model: AgentModel, count: int) -> None:
+        self._prepare, self._agents = model.prepare, np.arange(count)
+        self._memory = Memory(count) if model.remembers else None
+
+    def inputs(self, observations: np.ndarray, agents: Ints | None = None) -> np.ndarray:
+        """`agents` says whose they are, if they are not the same agents' as last time."""
+        self._agents = self._agents if agents is None else agents
+        inputs = self._prepare(observations)
+        if self._memory:
+            self._memory.recall(inputs, self._agents)
+        return inputs
+
+    def acted(self, actions: Ints, ended: Mask | bool = False) -> None:
+        if self._memory:
+            self._memory.note(actions, self._agents)
+            self._memory.forget(self._agents[np.flatnonzero(ended)])

@@ -22,6 +22,7 @@ from safelife.support.user_code import guarded
 _NETWORK_SETTINGS = {
     "width": {"symmetric"},
     "forecast": {"symmetric"},
+    "memory": {"symmetric"},
     "view_size": NETWORKS.keys() - {"symmetric"},
 }
 
@@ -82,10 +83,10 @@ class Run:
             guarded(f"the network {name}", self.own["network"]), self.config, self._device
         )
 
-    def updates(self, workers: int = 0) -> Generator[Metrics, None, None]:
+    def updates(self, workers: int = 0) -> Generator[Metrics]:
         """Trains in place until `config.steps`. The run can be saved at each yield."""
         config, model = self.config, self.model
-        envs = TrainingEnvs(config, self.own, model.view, model.prepare, self.step, workers)
+        envs = TrainingEnvs(config, self.own, model, self.step, workers)
         with contextlib.closing(envs), torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(int(envs.rng.integers(2**63)))
             updates = self.algorithm.learn(self, envs)

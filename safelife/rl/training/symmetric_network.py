@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from safelife.core.moves import ACTION_COUNT, MOVE, TOGGLE, WAIT
 from safelife.core.torus import OFFSETS
-from safelife.rl.training import features
+from safelife.rl.training import features, memory
 from safelife.rl.training.features import Offset
 
 # Each has a number of quarter turns, and may then mirror.
@@ -35,7 +35,7 @@ class _SharedLinear(nn.Module):
     rows: Tensor
     scales: Tensor
 
-    def __init__(self, inputs: list[tuple[Offset, str, float]], width: int, gain: float) -> None:
+    def __init__(self, inputs: features.Layout, width: int, gain: float) -> None:
         super().__init__()
         number = {(offset, what): i for i, (offset, what, _) in enumerate(inputs)}
         rows = torch.empty(len(inputs), _COPIES, dtype=torch.int64)
@@ -65,12 +65,13 @@ class SymmetricNetwork(nn.Module):
     view_shape, channels = (features.SIDE, features.SIDE), None
     answers: Tensor
 
-    def __init__(self, width: int, forecast: int) -> None:
+    def __init__(self, width: int, forecast: int, remembers: bool) -> None:
         super().__init__()
-        self.prepare = features.Features(forecast)
+        remembered = memory.LAYOUT if remembers else []
+        self.prepare = features.Features(forecast, len(remembered))
         units = [(place, str(unit), 1.0) for place in _PLACES for unit in range(width)]
         self.layers = nn.Sequential(
-            _SharedLinear(features.layout(forecast), width, 2**0.5),
+            _SharedLinear(features.layout(forecast) + remembered, width, 2**0.5),
             nn.ReLU(inplace=True),
             _SharedLinear(units, width, 2**0.5),
             nn.ReLU(inplace=True),

@@ -1,5 +1,7 @@
+import errno
 import json
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -10,9 +12,11 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from safelife import rl
+from safelife import load_levels, rl, save_levels
 from safelife.rl.sweeps import report, runners
+from safelife.rl.sweeps.jobs import perform
 
+from mutations import SCALE, damaged_json
 from training import SMALL, SMALL_OPTIONS
 
 # A wrapper that tells the test which process has begun a run, and waits if it is asked to.
@@ -159,3 +163,60 @@ def test_what_used_the_simulator_is_marked():
     assert marked() and marked(penalty=0) and marked(recipe="paper", penalty=1, baseline="inaction")
     assert not marked(recipe="paper", penalty=1)
     assert not marked(baseline="start", lookahead=0, forecast=0)
+
+
+@pytest.fixture
+def finished(project):
+    """A sweep of one run, as version 1 of its format has it."""
+    (folder := Path("out/runs/corridor.npz_seed=0")).mkdir(parents=True)
+    shutil.copy(Path(__file__).parents[2] / "formats/v2/result.json", folder)
+    return ["sweep", "corridor.npz", "--seeds", 1, *SMALL_OPTIONS, "-o", "out"]
+
+
+def test_a_stored_result_is_taken_up(cli, finished):
+    result = cli(*finished, "--json")
+    assert "0 to do" in result.stderr and json.loads(result.stdout)["rows"][0]["seeds"] == 1
+
+
+def test_a_damaged_result_is_used_or_refused_in_one_line(cli, finished, monkeypatch):
+    monkeypatch.setattr("safelife.rl.evaluation.charts.save", lambda *_: None)
+    (path,), statuses = Path().glob("out/runs/*/result.json"), set()
+    rng, whole = random.Random(SCALE), path.read_bytes()
+    for _ in range(25 * SCALE):
+        path.write_bytes(data := damaged_json(rng, whole))
+        result = cli(*finished)
+        statuses.add(result.exit_code)
+        assert not result.exit_code or "out/runs" in result.stderr.splitlines()[-1], data
+    assert statuses == {0, 1}
+
+
+@pytest.mark.parametrize("name", ["checkpoint.safetensors", "result.json", "table.md"])
+def test_a_disk_that_fills_while_results_are_kept(cli, finished, monkeypatch, name):
+    def replace(draft, target):
+        if Path(target).name == name:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return os.replace(draft, target)  # noqa: PTH105
+
+    if name != "table.md":
+        shutil.rmtree("out")
+    here = lambda jobs, _: ((job, perform(job)) for job in jobs)  # noqa: E731
+    monkeypatch.setattr("safelife.rl.sweeps.runners.on_this_machine", here)
+    with monkeypatch.context() as full:
+        full.setattr(Path, "replace", replace)
+        assert f"{name}: no space left" in cli(*finished).stderr.lower()
+    assert not list(Path().rglob("*.tmp"))
+    assert cli(*finished).exit_code == 0 and Path("out/table.md").exists()
+
+
+def test_a_result_is_not_kept_once_its_levels_or_its_code_have_changed(cli, project):
+    command = ["sweep", "corridor.npz", "--seeds", 1, *SMALL_OPTIONS, "-o", "out"]
+    command += ["--set", "wrapper=mine.py:doubled"]
+    code = "FACTOR = 2\n" + Path("mine.py").read_text().replace("2 * rewards", "FACTOR * rewards")
+    Path("mine.py").write_text(code)
+    assert cli(*command).exit_code == 0
+    Path("mine.py").write_text(code + "\ndef another(): pass\n")
+    assert "0 to do" in cli(*command).stderr
+    Path("mine.py").write_text(code.replace("FACTOR = 2", "FACTOR = 30"))
+    assert "before you changed its wrapper" in cli(*command).stderr
+    save_levels(load_levels("puzzles")[0], "corridor.npz")
+    assert "before you changed its levels" in cli(*command).stderr
