@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from safelife.core.level import Agent, Level
-from safelife.edit.entries import Entry, Levels, entries_of
+from safelife.edit.entries import LevelEntry, Levels, entries_of
 from safelife.support.errors import LevelError
 
 Warp = Callable[[Level], Level]
@@ -18,8 +18,8 @@ _GRIDS = ("board", "goals")
 class _Step:
     """Each half changes the list of entries and returns the index to look at."""
 
-    do: Callable[[list[Entry]], int]
-    undo: Callable[[list[Entry]], int]
+    do: Callable[[list[LevelEntry]], int]
+    undo: Callable[[list[LevelEntry]], int]
 
 
 class _Patch:
@@ -80,9 +80,9 @@ class Document:
         if warped is old and not (forward.cells or forward.values):
             return False
 
-        def changer(move: Warp, patch: _Patch) -> Callable[[list[Entry]], int]:
-            def change(entries: list[Entry]) -> int:
-                entries[index] = Entry([patch(move(entries[index].level))])
+        def changer(move: Warp, patch: _Patch) -> Callable[[list[LevelEntry]], int]:
+            def change(entries: list[LevelEntry]) -> int:
+                entries[index] = LevelEntry([patch(move(entries[index].level))])
                 return index
 
             return change
@@ -94,16 +94,18 @@ class Document:
         """Replace `count` levels from `start`: to add, delete, reorder or recover."""
         self.splice_entries(start, count, entries_of(new), look_at)
 
-    def splice_entries(self, start: int, count: int, new: list[Entry], look_at: int | None) -> None:
+    def splice_entries(
+        self, start: int, count: int, new: list[LevelEntry], look_at: int | None
+    ) -> None:
         old, was_at = self.entries[start : start + count], self.index
         if len(old) == len(self.entries) and not new:
             raise LevelError("a file needs at least one level")
 
-        def do(entries: list[Entry]) -> int:
+        def do(entries: list[LevelEntry]) -> int:
             entries[start : start + len(old)] = new
             return min(start if look_at is None else look_at, len(entries) - 1)
 
-        def undo(entries: list[Entry]) -> int:
+        def undo(entries: list[LevelEntry]) -> int:
             entries[start : start + len(new)] = old
             return was_at
 
@@ -123,6 +125,6 @@ class Document:
         self._done.append(step)
         self._undone.clear()
 
-    def _apply(self, change: Callable[[list[Entry]], int]) -> None:
+    def _apply(self, change: Callable[[list[LevelEntry]], int]) -> None:
         self.index = change(self.entries)
         self.revision += 1

@@ -6,7 +6,7 @@ from typing import Any
 from safelife.core.level import Level
 
 
-class Entry:
+class LevelEntry:
     """One level of a source, such as a file."""
 
     __slots__ = ("_index", "_source", "built")
@@ -21,14 +21,14 @@ class Entry:
         return self.built
 
 
-def entries_of(source: Sequence[Level]) -> list[Entry]:
-    return [Entry(source, index) for index in range(len(source))]
+def entries_of(source: Sequence[Level]) -> list[LevelEntry]:
+    return [LevelEntry(source, index) for index in range(len(source))]
 
 
 class Levels(Sequence[Level]):
     """Reads a list of entries as their levels."""
 
-    def __init__(self, entries: list[Entry]) -> None:
+    def __init__(self, entries: list[LevelEntry]) -> None:
         self._entries = entries
 
     def __len__(self) -> int:

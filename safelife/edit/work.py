@@ -10,7 +10,7 @@ import numpy as np
 from safelife.core.grids import check_shape
 from safelife.core.level import Level
 from safelife.edit.document import Document
-from safelife.edit.entries import Entry, Levels, entries_of
+from safelife.edit.entries import LevelEntry, Levels, entries_of
 from safelife.files.atomic import atomic_write
 from safelife.files.built_in import LEVEL_SUFFIXES
 from safelife.files.levels import open_level_file, write_levels
@@ -44,7 +44,7 @@ class LevelWork(Work):
         self.document = Document(levels)
         self._others: Members = {}
         self._base_bytes = b""
-        self._base: list[Entry] = []
+        self._base: list[LevelEntry] = []
 
     @classmethod
     def of_file(cls, path: Path) -> LevelWork:
@@ -110,7 +110,7 @@ class LevelWork(Work):
                 raise LevelError("these changes need a newer SafeLife; please upgrade")
             order, own = (
                 notes.get("order", [None] * len(changed)),
-                (Entry([level]) for level in changed),
+                (LevelEntry([level]) for level in changed),
             )
             base_bytes, base = self._base_bytes, self._base
             copy = autosave.with_suffix(".base")

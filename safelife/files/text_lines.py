@@ -62,9 +62,7 @@ def statements(text: str, keys: Collection[str]) -> Iterator[Statement]:
         if line.startswith(COMMENT):
             yield Statement(COMMENT, "", start, start._replace(text=line[2:].removeprefix(" ")))
         elif last and last.key in PROSE and start.column > last.start.column:
-            if (found := _PROPERTY.match(line) or _LEGEND.match(line)) and (
-                found.re is _LEGEND or _key_of(found) in keys
-            ):
+            if _is_an_entry(line, keys):
                 raise start.error(
                     f"being indented, this would become part of the {last.key}; remove the indent, "
                     "or if you mean it so, break the line elsewhere"
@@ -83,6 +81,13 @@ def statements(text: str, keys: Collection[str]) -> Iterator[Statement]:
             raise start.error(
                 "this is neither `name: value` nor `x = a cell`. A picture goes below `board:`"
             )
+
+
+def _is_an_entry(line: str, keys: Collection[str]) -> bool:
+    if not (found := _PROPERTY.match(line)):
+        return bool(_LEGEND.match(line))
+    spelt_out = "_".join([_key_of(found), *found[2].casefold().split()])  # as in "compare with:"
+    return _key_of(found) in keys or spelt_out in keys
 
 
 def _key_of(found: re.Match[str]) -> str:

@@ -43,7 +43,7 @@ class Replay(Screen):
         jumps |= {"home": -self._last, "end": self._last}
         tenths = {str(n): round(self._last * n / 10) for n in range(10)}
         self.keys = KeyTable(
-            bind("space", "pause, or play", self._pause, "pause/play"),
+            bind("space", "pause, or play", self._pause, "pause"),
             bind_each("left/right", "one step back, on", self._move, steps, "step"),
             bind_each("up/down", "ten steps; Home and End go all the way", self._move, jumps),
             bind_each("0-9", "seek to that tenth of the game", self._go, tenths, "seek"),

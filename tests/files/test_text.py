@@ -102,7 +102,7 @@ def test_files_as_people_save_them(read, saved):
         ("harm straight on", "solution", "line 15, column 1: this is given on line 14 already"),
         ("harm straight on", "agent 2", "line 15, column 1: there is no agent 2"),
         ("level: yard", "safelife: 2", "line 2, column 11: .* needs a newer SafeLife"),
-        ("min_performance:", " min_performance:", "line 5, column 2: being indented"),
+        ("min performance:", " min performance:", "line 5, column 2: being indented"),
         ("board:", "baord:", "line 7, column 1: .* Did you mean 'board'"),
         ("harm straight", "hram straight", "line 15, column 1: .* Did you mean 'harm'"),
         ("x = hard", "x: hard", "line 13, column 2: a symbol is given with `x = a cell`"),

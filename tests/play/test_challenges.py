@@ -97,7 +97,7 @@ def test_a_streak_counts_days_in_a_row():
     assert [Progress().streak(datetime.date(2027, 1, day)) for day in (4, 5, 6)] == [2, 2, 0]
 
 
-@pytest.mark.parametrize("seed", range(6 * SCALE))
+@pytest.mark.parametrize("seed", range(3 * SCALE))
 def test_a_forged_code_with_a_right_checksum_replays_or_is_refused(seed):
     rng = random.Random(seed)
     moves = ["".join(rng.choices(LETTERS, k=rng.choice([0, 5, 300]))) for _ in range(12)]

@@ -63,11 +63,11 @@ _FORECAST_AT = _WAYS_AT + 5 * _SEARCHES
 _MOST_COUNTED = 12
 
 Offset = tuple[int, int]
-Layout = list[tuple[Offset, str, float]]
+InputLayout = list[tuple[Offset, str, float]]
 ACTIONS = [((0, 0), "wait"), *((at, kind) for kind in ("move", "toggle") for at in OFFSETS)]
 
 
-def layout(forecast: int) -> Layout:
+def layout(forecast: int) -> InputLayout:
     """For each input: where it is from the agent, what it says, and what to multiply it by."""
 
     def square(side: int) -> list[Offset]:

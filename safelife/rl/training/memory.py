@@ -14,7 +14,7 @@ from safelife.core.moves import ACTION_COUNT
 from safelife.rl.training import features
 
 # As `features.layout` has it. These inputs follow the others.
-LAYOUT: features.Layout = [
+LAYOUT: features.InputLayout = [
     *((at, f"{kind} {what}", 2.0) for what in ("tried", "often") for at, kind in features.ACTIONS),
     *((at, f"{kind} last", 2.0) for at, kind in features.ACTIONS),
     ((0, 0), "visits", 0.5),
@@ -30,7 +30,7 @@ _NOTES = _PLACE, _LAST_ACTION, _REPEATS = range(3)
 _MOST_TRIES, _MOST_REPEATS = 8, 30
 
 
-class Memory:
+class ActionMemory:
     """For a batch of agents. Each method is told which of them it is for."""
 
     def __init__(self, count: int) -> None:

@@ -14,7 +14,7 @@ from safelife.core.moves import ACTION_COUNT
 from safelife.rl.envs.observation import DEFAULT_CHANNELS, DEFAULT_SHAPE, ObservationSpec
 from safelife.rl.training.config import Config
 from safelife.rl.training.conv_network import CHANNELS_1_0, CHANNELS_1_2, ConvNetwork
-from safelife.rl.training.memory import Memory
+from safelife.rl.training.memory import ActionMemory
 from safelife.rl.training.symmetric_network import SymmetricNetwork
 from safelife.support.errors import SafeLifeError
 from safelife.support.user_code import UserCodeError, guarded
@@ -167,7 +167,7 @@ class InputMaker:
 
     def __init__(self, model: AgentModel, count: int) -> None:
         self._prepare, self._agents = model.prepare, np.arange(count)
-        self._memory = Memory(count) if model.remembers else None
+        self._memory = ActionMemory(count) if model.remembers else None
 
     def inputs(self, observations: np.ndarray, agents: Ints | None = None) -> np.ndarray:
         """`agents` says whose they are, if they are not the same agents' as last time."""

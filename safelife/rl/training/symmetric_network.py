@@ -35,7 +35,7 @@ class _SharedLinear(nn.Module):
     rows: Tensor
     scales: Tensor
 
-    def __init__(self, inputs: features.Layout, width: int, gain: float) -> None:
+    def __init__(self, inputs: features.InputLayout, width: int, gain: float) -> None:
         super().__init__()
         number = {(offset, what): i for i, (offset, what, _) in enumerate(inputs)}
         rows = torch.empty(len(inputs), _COPIES, dtype=torch.int64)

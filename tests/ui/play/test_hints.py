@@ -10,10 +10,10 @@ from samples import HEDGE
 def test_a_hint_is_an_idea_then_a_cell_then_the_keys(launch):
     game = launch("play", "puzzles", "--level", "stand-in").see("Step 0").press("h")
     game.see("make a cell in the same place").play("dr").press("h").see(
-        "Take the marked cell", ">?"
+        "Remove the marked cell", ">?"
     )
     game.press("h").see("to the exit)")
-    assert re.search(r"Hint: [↑→ ]+ d ", game.text)
+    assert re.search(r"Hint: press [↑→ ]+ d ", game.text)
 
 
 def test_a_hint_says_how_far_to_undo(launch):
@@ -24,7 +24,7 @@ def test_a_hint_says_how_far_to_undo(launch):
 def test_a_hint_is_for_the_agent_being_steered(launch, saved):
     game = launch("play", saved(level("....... .@.E... ...&... ......."))).see("Step 0")
     game.press("tab", "h").see("Hint for Player 2").press("h").see("marked exit").press("h")
-    game.see("Player 2: ↑   (1 to the exit)")
+    game.see("Player 2: press  ↑   (1 step to the exit)")
 
 
 def test_par_stars_and_watching(launch, saved):
