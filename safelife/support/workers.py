@@ -18,7 +18,7 @@ from safelife.support.background import in_background
 from safelife.support.errors import SafeLifeError
 
 STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
-_BATCH_SECONDS = 0.03
+_BATCH_SECONDS, _ALONE_SECONDS = 0.03, 0.5
 
 
 def core_count() -> int:
@@ -73,13 +73,16 @@ def worker_deaths_named() -> Iterator[None]:
 def in_parallel[T, R](work: Callable[[T], R], items: Iterable[T], workers: int) -> Generator[R]:
     """Like `map`. Closing the iterator, or an interrupt, stops the workers at once."""
     items = iter(items)
-    # The first two run here: workers then find the kernels compiled, and the second is timed.
-    seconds = 0.0
-    for item in itertools.islice(items, 2 if workers > 1 else None):
+    # A short job is done before workers could start. A long one leaves them its compiled kernels.
+    seconds = spent = 0.0
+    for number, item in enumerate(items):
         start = time.perf_counter()
         result = work(item)
         seconds = time.perf_counter() - start
         yield result
+        spent += seconds * bool(number)  # the first also loads the kernels
+        if workers > 1 and spent > _ALONE_SECONDS:
+            break
     size = max(1, min(64, int(_BATCH_SECONDS / max(seconds, 1e-6))))
     others, pool = set(multiprocessing.active_children()), Pool(workers, processes=True)
     pending: deque[Future[tuple[list[R], SafeLifeError | None]]] = deque()

@@ -5,7 +5,10 @@ import pytest
 from safelife import generate_level, load_levels
 
 
-def test_a_suite_is_the_same_for_any_number_of_workers_and_records_its_origin(cli, tmp_path):
+def test_a_suite_is_the_same_for_any_number_of_workers_and_records_its_origin(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("safelife.support.workers._ALONE_SECONDS", 0)
     for workers in (1, 3):
         options = ["--seed", 5, "--workers", workers, "-o", tmp_path / f"{workers}.npz"]
         assert cli("generate", "append-spawn", "-n", 40, *options).exit_code == 0

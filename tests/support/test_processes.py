@@ -54,6 +54,9 @@ def test_a_script_needs_no_main_guard(tmp_path, compiled, method):
 
         multiprocessing.set_start_method("{method}", force=True)
         print("once")
+        from safelife.support import workers
+
+        workers._ALONE_SECONDS = 0
         envs = rl.SafeLifeVectorEnv(3, "prune-still", workers=1)
         envs.reset(seed=0)
         envs.close()
@@ -103,3 +106,10 @@ def test_with_numba_switched_off_commands_work_and_python_says_why(tmp_path, com
     assert done.returncode == 0 and not done.stderr
     code = "import safelife as s; s.Game(s.load_levels('puzzles')[0]).step()"
     assert "unset NUMBA_DISABLE_JIT" in run(tmp_path, code, NUMBA_DISABLE_JIT="1").stderr
+
+
+def test_a_short_job_starts_no_workers(monkeypatch):
+    from safelife.support import workers
+
+    monkeypatch.setattr(workers, "_ALONE_SECONDS", 60)
+    assert list(workers.in_parallel(lambda _: os.getpid(), range(9), 2)) == [os.getpid()] * 9

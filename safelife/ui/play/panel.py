@@ -16,6 +16,7 @@ from safelife.render.sights import (
     HELD,
     MARK_MASK,
     ODD,
+    Sight,
     distinct,
     sights_of,
 )
@@ -27,6 +28,7 @@ from safelife.ui.play import explain
 
 Row = tuple[tuple[Span, ...], tuple[Span, ...]]  # at the left and at the right
 _BLANK: Row = ((), ())
+_GROUND = Sight(0)
 _SPARKLINE_TOP = 0.2
 _ROOMY_FROM = 24
 _PASSING = MARK_MASK | DYING | BORN | 15 << COUNT_SHIFT  # the bits of a sight that marks use
@@ -216,8 +218,10 @@ def _legend_block(
         # Room is kept for two marks, so that the spacing seldom changes.
         step = 3 if 3 * max(len(entries), things + 2) <= canvas.height else 2
         for i, entry in enumerate(kept(canvas.height // step)):
-            canvas.part(i * step, 0).paste(cell_glyphs(entry.sight, 2, theme))
-            canvas.part(i * step, 5, 2).put_lines(0, wrap(entry.label, canvas.width - 5))
+            # With ground on each side, or a white tile would be lost on a light terminal.
+            for left, sight in ((0, _GROUND), (2, _GROUND), (1, entry.sight)):
+                canvas.part(i * step, left).paste(cell_glyphs(sight, 2, theme))
+            canvas.part(i * step, 7, 2).put_lines(0, wrap(entry.label, canvas.width - 7))
         return canvas.cells
     shown = kept(canvas.height - (len(entries) > canvas.height))
     canvas.put_lines(0, (entry.line(theme, lettered) for entry in shown))
