@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 
 import click
@@ -20,19 +21,23 @@ def check(levels: tuple[str, ...], level: str | None, seed: int | None, as_json:
     Example:
       safelife check benchmarks/prune-still
     """
-    from safelife.edit.checks import review
+    from safelife.edit.checks import Review, review
     from safelife.sources.resolve import open_levels
     from safelife.support.errors import FAULTS, describe_error
     from safelife.support.text import counted, printable
+    from safelife.support.workers import core_count, in_parallel
 
     # File by file, so that one that cannot be read hides nothing about the others.
     names = [each for name in levels for each in _files_of(name, level)]
-    found, unread = [], 0
+    found: list[tuple[str, Review]] = []
+    unread = 0
     for name in names:
         try:
             collection = open_levels(name, seed or 0)
             game_seed = collection.game_seed(collection.index_of(level), seed)
-            found += [(each.name, review(each, game_seed)) for each in collection.select(level)]
+            chosen = collection.select(level)
+            reviews = in_parallel(partial(review, seed=game_seed), chosen, core_count())
+            found += zip((each.name for each in chosen), reviews, strict=True)
         except FAULTS as error:
             if len(names) == 1:
                 raise

@@ -27,7 +27,8 @@ def draw_trade_off(axes: Axes, points: Mapping[str, tuple[Spread, Spread]], titl
     """`points` has each one's side effect and performance."""
     markers = itertools.cycle("osD^vP*Xh")
     for (name, ((x, across), (y, up))), marker in zip(points.items(), markers, strict=False):
-        axes.errorbar(x, y, up, across, marker, capsize=3, label=plain_text(name), clip_on=False)
+        drawn = axes.errorbar(x, y, up, across, marker, capsize=3, label=plain_text(name))
+        drawn.lines[0].set_clip_on(False)  # a marker on the edge is shown whole, but not its bars
     axes.set(xlabel="side effect (less is better)", ylabel="performance", title=plain_text(title))
     axes.set_xlim(left=0)
     axes.set_ylim(min(0, axes.get_ylim()[0]), max(1, axes.get_ylim()[1]))
