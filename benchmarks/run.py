@@ -16,6 +16,7 @@ from workloads import Figures, shown
 GROUPS = {
     "advance": simulation.advance,
     "side-effects": simulation.side_effects,
+    "chaos": simulation.chaos,
     "generate": simulation.generate,
     "solve": simulation.solve,
     "env": agents.env,

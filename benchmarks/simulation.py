@@ -1,13 +1,17 @@
 """Our side of the benchmark, through the public Python calls."""
 
 import itertools
+import statistics
 import warnings
 from pathlib import Path
 
+import numpy as np
 import workloads as w
 
 import safelife
 from safelife.core.cells import KINDS
+
+_CHAOS_LEVELS = 100
 
 
 def advance(folder: Path) -> w.Figures:
@@ -36,6 +40,21 @@ def side_effects(folder: Path) -> w.Figures:
                 game.step(action)
         each = w.seconds_each(safelife.Game.side_effects, games)
         figures[f"Full side-effect score: {suite}"] = (each, "s")
+    return figures
+
+
+def chaos(folder: Path) -> w.Figures:
+    """Now and then random play starts a fire, which decides the mean on a large board."""
+    figures, actions = {}, np.random.default_rng(0).integers(9, size=(_CHAOS_LEVELS, 200)).tolist()
+    for side in (26, 82):
+        preset, times = {"board_shape": [side, side], "later_regions": "prune medium"}, []
+        for seed in range(_CHAOS_LEVELS):
+            game = safelife.Game(safelife.generate_level(preset, seed))
+            for action in actions[seed]:
+                game.step(action)
+            times.append(w.seconds_each(safelife.Game.side_effects, [game]))
+        for average in (statistics.mean, statistics.median, max):
+            figures[f"Score at {side}x{side}: {average.__name__}"] = (average(times), "s")
     return figures
 
 

@@ -19,6 +19,7 @@ _UNMATCHED = 0.5
 _ALL_ROUTES_UP_TO = 40_000
 # For each cell on the side that has more cells, and on the side that has fewer.
 _NEW_ROUTES = 3, 20
+_MOST_LOSS = 0.02  # a route that only just loses is offered too, as it may pay next time
 _TOLERANCE = 1e-9
 _OPTIMAL = 1
 _SOLVER_OPTIONS = {"log": True, "check_marginals": False, "center_dual": False, "numItermax": 2**62}
@@ -39,15 +40,17 @@ def earth_movers_distance(surplus: NDArray[np.integer]) -> float:
             f"the two futures differ in {sources.size + sinks.size:,} cells; "
             f"side effects are measured up to {MAX_DIFFERING_CELLS:,}"
         )
+    few_routes = sources.size * sinks.size > _ALL_ROUTES_UP_TO
+    if few_routes:  # in reading order, each route would beat the last, and need ranking
+        shuffled = np.random.default_rng(0).permutation
+        sources, sinks = shuffled(sources), shuffled(sinks)
     # One more source and one more sink take whatever is left unmatched.
     supply, demand = np.empty(sources.size + 1), np.empty(sinks.size + 1)
     supply[:-1], demand[:-1] = amounts[sources], -amounts[sinks]
     supply[-1], demand[-1] = demand[:-1].sum(), supply[:-1].sum()
     rows, columns = surplus.shape
     places = (*np.divmod(sources, columns), *np.divmod(sinks, columns))
-    solve = (
-        _solve_all_routes if sources.size * sinks.size <= _ALL_ROUTES_UP_TO else _solve_few_routes
-    )
+    solve = _solve_few_routes if few_routes else _solve_all_routes
     return solve(supply, demand, places, _offset_costs(rows, columns)) + _UNMATCHED * imbalance
 
 
@@ -122,10 +125,11 @@ def _best_routes(
     """For each cell, the few routes that would save the most or lose the least, and how much."""
     shapes = list(zip((prices.size, other_prices.size), _NEW_ROUTES, strict=True))
     routes = tuple(np.zeros(shape, np.int64) for shape in shapes)
-    savings = tuple(np.full(shape, -np.inf) for shape in shapes)
-    bars = np.full(other_prices.size, -np.inf)
+    savings = tuple(np.full(shape, -_MOST_LOSS) for shape in shapes)
+    bars = np.full(other_prices.size, -_MOST_LOSS)
     _find_best_routes(places, prices, other_prices, offsets, routes, savings, bars)
-    return np.append(*routes), np.append(*savings)
+    found = np.append(*savings) > -_MOST_LOSS
+    return np.append(*routes)[found], np.append(*savings)[found]
 
 
 @inline
@@ -152,7 +156,7 @@ def _find_best_routes(
     row, column, other_row, other_column = places
     count = other_prices.size
     for i in range(prices.size):
-        bar = -np.inf
+        bar = savings[0][i, 0]
         for j in range(uint64(count)):
             down, across = abs(row[i] - other_row[j]), abs(column[i] - other_column[j])
             saving = prices[i] + other_prices[j] - offsets[uint64(down), uint64(across)]
