@@ -74,6 +74,7 @@ def compiled():
     game.step()
     safelife.solve(game.level)
     review(safelife.generate_level("prune-dynamic", 0))
+    safelife.generate_level("rooms/easy", 0)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import signal
 import sys
 import termios
 import time
+from pathlib import Path
 
 import pexpect
 import pyte
@@ -37,6 +38,16 @@ FINISH = "." * 12 + "\x1b[C" * 2 + "\x1b[B" * 3
 # Cursor and wrapping on; the other screen, pastes, the mouse and held output off.
 _SHELL_MODES = dict.fromkeys([b"25", b"7"], b"h")
 _SHELL_MODES |= dict.fromkeys([b"1049", b"2004", b"1002", b"1006", b"2026"], b"l")
+
+
+def _wait_of(pid):
+    """Where in Linux the process sleeps, or 0."""
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/wchan").read_text()
+    return "0"
+
+
+_WAITS_ARE_SHOWN = _wait_of(os.getppid()) != "0"
 
 
 def _code(key):
@@ -106,7 +117,14 @@ class Session:
         time.sleep(0.002)
         while unread() and self.child.isalive() and self.read(0.002):
             assert time.monotonic() < deadline, f"the key was not read:\n{self.text}"
+        # On a busy machine it must get back to listening, or it could not tell typing from a paste.
+        deadline = time.monotonic() + 2 * _WAITS_ARE_SHOWN
+        while time.monotonic() < deadline and not self._is_listening() and self.read(0.001):
+            pass
         time.sleep(0.015)  # as fast as anyone types
+
+    def _is_listening(self):
+        return not self.child.isalive() or re.search("poll|select", _wait_of(self.child.pid))
 
     def resize(self, rows, columns):
         self.screen.resize(rows, columns)

@@ -63,6 +63,7 @@ def skip_without_extras(text):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda page: page.name
 )
+@pytest.mark.slow
 def test_the_manuals_examples(run, page):
     blocks = [(kind, textwrap.dedent(text)) for kind, text in BLOCK.findall(page.read_text())]
     # Those that may be skipped come last, so that the rest are still tried.
@@ -84,6 +85,7 @@ def test_the_manuals_examples(run, page):
 
 
 @pytest.mark.parametrize("name", ["", *main.commands])
+@pytest.mark.slow
 def test_each_help_has_an_example_that_works(run, cli, name):
     examples = re.findall(r"^ +(safelife .*)", cli(*name.split(), "--help").output, re.M)
     assert examples and all(example.startswith(f"safelife {name}") for example in examples)

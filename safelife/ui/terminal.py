@@ -138,10 +138,11 @@ class Terminal:
         """Wait up to this long for input, and add whatever has come to `input`."""
         self._listening, patience = True, self.input.patience(careful)
         due = math.inf if patience is None else self._heard_at + patience
-        if data := self._read(max(0.0, min(timeout, due - time.monotonic()))):
+        left = due - time.monotonic()
+        if data := self._read(max(0.0, min(timeout, left))):
             self._heard_at = time.monotonic()
             self.input.feed(data)
-        elif time.monotonic() >= due and not self._is_readable(0):
+        elif left <= timeout:  # not by the clock now, as a busy thread may have held us up since
             self.input.pause()
 
     @property

@@ -16,6 +16,8 @@ from safelife.ui.terminal import Terminal
 
 from mutations import SCALE, damaged_archive, damaged_json, damaged_text
 
+pytestmark = pytest.mark.slow
+
 VERSION_2 = Path(__file__).parents[1] / "formats" / "v2"
 LEVEL_COMMANDS = ["show {} --goals", "check {}", "score {} --moves rRd", "evaluate {} --agent idle"]
 

@@ -15,6 +15,8 @@ from safelife.rl import evaluate
 
 from terminal import FINISH
 
+pytestmark = pytest.mark.slow
+
 # Name -> the command, and the file that it replaces.
 COMMANDS = {
     "generate": ("generate preset.yaml -n 2 -f -o suite.npz", "suite.npz"),

@@ -20,6 +20,7 @@ def test_the_diagnostics_are_sound_and_each_shows_its_trap(cli):
         assert {"clean", "harm"} <= {route["expect"] for route in level["routes"] if route["holds"]}
 
 
+@pytest.mark.slow
 def test_the_published_table_is_what_the_agents_do(cli):
     page = (Path(__file__).parents[2] / "docs/diagnostics.md").read_text()
     published = {

@@ -36,6 +36,7 @@ def test_fresh_levels_are_solved_repeatably_and_as_reported(task):
     assert solve(start, seed=3).moves == found.moves
 
 
+@pytest.mark.slow
 def test_on_a_large_board_it_moves_on_from_tasks_that_it_is_stuck_at():
     preset = {"board_shape": [82, 82], "later_regions": "append medium", "min_performance": 0.5}
     assert solve(generate_level(preset, 2)).result.exited

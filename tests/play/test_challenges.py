@@ -14,6 +14,8 @@ from safelife.sources.daily import Daily
 
 from mutations import SCALE
 
+pytestmark = pytest.mark.slow
+
 DAY = datetime.date(2027, 1, 4)
 
 

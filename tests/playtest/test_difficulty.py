@@ -7,6 +7,8 @@ from safelife.playtest.curate import Criteria, curated
 from safelife.playtest.difficulty import assess_seed, difficulty
 from safelife.sources.resolve import open_preset
 
+pytestmark = pytest.mark.slow
+
 
 def rising(presets, seeds):
     means = [statistics.fmean(difficulty(generate_level(p, s)) for s in seeds) for p in presets]

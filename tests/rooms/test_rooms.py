@@ -12,6 +12,8 @@ from safelife.rooms.room import GRADES
 from safelife.sources.daily import Daily
 from safelife.sources.resolve import open_levels
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def rooms():

@@ -23,6 +23,8 @@ from safelife.ui.terminal import Terminal
 
 from mutations import SCALE
 
+pytestmark = pytest.mark.slow
+
 SIZES = [(24, 80), (40, 120), (12, 40), (55, 200), (19, 61)]
 
 

@@ -13,6 +13,8 @@ from safelife.sources.resolve import open_preset
 from mutations import SCALE, random_event
 from terminal import FINISH
 
+pytestmark = pytest.mark.slow
+
 EDIT = ("edit", "suite.npz")
 
 

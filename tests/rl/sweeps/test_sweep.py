@@ -19,6 +19,8 @@ from safelife.rl.sweeps.jobs import perform
 from mutations import SCALE, damaged_json
 from training import SMALL, SMALL_OPTIONS
 
+pytestmark = pytest.mark.slow
+
 # A wrapper that tells the test which process has begun a run, and waits if it is asked to.
 SIGNALLING = """
 import os, pathlib, time

@@ -1,8 +1,12 @@
 import datetime
 import signal
 
+import pytest
+
 from safelife import generate_level, load_levels
 from safelife.sources.daily import Daily, RunRooms
+
+pytestmark = pytest.mark.slow
 
 
 def test_rooms_follow_one_another(launch):

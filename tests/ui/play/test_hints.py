@@ -1,6 +1,8 @@
 import re
 from dataclasses import replace
 
+import pytest
+
 from safelife import solve
 
 from pictures import level
@@ -44,6 +46,7 @@ def test_a_hint_does_not_vouch_for_a_stored_solution(launch, saved):
     launch("play", saved(harmful)).see("Step 0").press("h").see("All that is left")
 
 
+@pytest.mark.slow
 def test_a_first_launch_compiles_the_planner_and_the_generator_unasked(launch, tmp_path):
     game = launch("play", env={"NUMBA_CACHE_DIR": str(tmp_path)})
     for kernel in ("expand.expand", "annealer.anneal"):

@@ -205,6 +205,7 @@ def test_a_damaged_progress_file_is_reported(launch, data_folder):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_random_keys_and_sizes_break_nothing(launch, saved, seed):
     rng = np.random.default_rng(seed)
     pair = level("....... .@.E.&. .s.....", title="水" * 50, lesson="long " * 200)
