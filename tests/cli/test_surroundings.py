@@ -16,6 +16,8 @@ import safelife
 
 from terminal import SAFELIFE
 
+pytestmark = pytest.mark.slow
+
 
 def test_names_in_any_script_survive_the_c_locale(stored):
     safelife.save_levels(replace(safelife.load_levels("level.npz")[0], name="庭"), "jardín.npz")

@@ -15,6 +15,8 @@ from safelife.sources.resolve import open_place
 
 from pictures import level
 
+pytestmark = pytest.mark.slow
+
 PUZZLES = load_levels("puzzles")
 BY_NAME = {puzzle.name: puzzle for puzzle in PUZZLES}
 each_puzzle = pytest.mark.parametrize("puzzle", PUZZLES, ids=BY_NAME)

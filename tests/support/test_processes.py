@@ -11,6 +11,8 @@ import pytest
 
 from terminal import SAFELIFE
 
+pytestmark = pytest.mark.slow
+
 
 def run(tmp_path, code, **env):
     (tmp_path / "script.py").write_text(textwrap.dedent(code))

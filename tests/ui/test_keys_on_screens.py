@@ -9,6 +9,8 @@ from safelife import load_levels
 
 from pictures import level
 
+pytestmark = pytest.mark.slow
+
 ROOM = level("....... " * 3 + "...@... " + "....... " * 2 + "......E", name="room")
 
 

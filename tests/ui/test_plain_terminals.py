@@ -10,6 +10,8 @@ import safelife
 
 from terminal import SAFELIFE
 
+pytestmark = pytest.mark.slow
+
 SCREENS = {
     "play": ("play", "puzzles"),
     "menu": ("play",),
@@ -47,7 +49,6 @@ def test_without_a_cursor_screens_refuse_and_printing_is_plain(launch, stored):
     assert shown.finish() == 0 and b"exit" in shown.output and b"\x1b" not in shown.output
 
 
-@pytest.mark.slow
 def test_a_read_only_install_and_home(launch, tmp_path):
     # Root may write anywhere until it gives that up.
     prefix = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []

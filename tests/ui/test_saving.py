@@ -14,6 +14,8 @@ from safelife.sources.resolve import open_preset
 from pictures import drawn, level
 from samples import MINE, ROOM
 
+pytestmark = pytest.mark.slow
+
 # Its author's way spares the crate. A shorter one pushes it.
 SPARING = level("######## #......# #@c..E.# ########", name="crate", solution="urrrrd")
 
