@@ -23,12 +23,14 @@ def edit(file: str, size: str | None, level: str | None, seed: int | None, **dis
     from safelife.cli.output import open_output
     from safelife.core.grids import parse_size
     from safelife.edit.work import DEFAULT_SIZE, LevelWork, new_level, open_for_editing
+    from safelife.files.user_file import UserFile
     from safelife.files.work import origin_of
     from safelife.sources.resolve import open_levels
     from safelife.support.errors import MissingLevels, SafeLifeError
     from safelife.ui.launch import launch
     from safelife.ui.router import open_editor
 
+    seen = UserFile(Path(file))
     try:
         collection = open_levels(file, seed)
     except MissingLevels:
@@ -38,7 +40,7 @@ def edit(file: str, size: str | None, level: str | None, seed: int | None, **dis
         shape = parse_size(size) if size else DEFAULT_SIZE
         work = LevelWork([new_level(new.path.stem, shape)], new, origin_of(new.path))
     else:
-        work = open_for_editing(collection, collection.index_of(level))
+        work = open_for_editing(collection, collection.index_of(level), seen)
         if size and parse_size(size) != work.document.level.board.shape:
             raise SafeLifeError(
                 f"{file} exists, and --size is for a new level; P resizes in the editor"

@@ -13,7 +13,7 @@ from safelife.edit.document import Document
 from safelife.edit.entries import LevelEntry, Levels, entries_of
 from safelife.files.atomic import atomic_write
 from safelife.files.built_in import LEVEL_SUFFIXES
-from safelife.files.levels import open_level_file, write_levels
+from safelife.files.levels import LevelFile, open_level_file, write_levels
 from safelife.files.npz import Members, NpzFile
 from safelife.files.user_file import UserFile
 from safelife.files.work import Work, origin_of
@@ -48,9 +48,12 @@ class LevelWork(Work):
 
     @classmethod
     def of_file(cls, path: Path) -> LevelWork:
-        file = UserFile(path)
-        levels = open_level_file(path)
-        work = cls(levels, file, origin_of(path))
+        return cls.of_levels(UserFile(path), open_level_file(path))
+
+    @classmethod
+    def of_levels(cls, file: UserFile, levels: LevelFile) -> LevelWork:
+        """`levels` were read from the file after it was seen."""
+        work = cls(levels, file, origin_of(file.path))
         work.document.levels[:_CHECKED_AT_ONCE]  # so that damage shows before any work is put in
         work._base_bytes, work._base = file.read(), list(work.document.entries)
         work._others = levels.other_members()
@@ -125,11 +128,16 @@ class LevelWork(Work):
             self.file.seen = notes.get("stamp", "")
 
 
-def open_for_editing(collection: Collection, index: int) -> LevelWork:
-    """The whole file that a level is in."""
+def open_for_editing(collection: Collection, index: int, seen: UserFile | None = None) -> LevelWork:
+    """The whole file that a level is in. It is read again, unless it was `seen` just before."""
     found = collection.file_of(index)
     if not found:
         return LevelWork([collection[index]], None, collection.source or collection.title)
-    work = LevelWork.of_file(found[0].path)
+    path = found[0].path
+    work = (
+        LevelWork.of_levels(seen, found[0])
+        if seen and seen.path == path
+        else LevelWork.of_file(path)
+    )
     work.document.index = min(found[1], len(work.document.levels) - 1)
     return work

@@ -21,7 +21,8 @@ from safelife.generate.region import Draft, LayerReport, Region, color_bits
 from safelife.presets.preset import Preset
 from safelife.presets.random_values import draw
 
-_ATTEMPTS = 20
+# Early attempts are fussier: first about small regions too, then about lost spawners and green.
+_EVEN_ATTEMPTS, _FUSSY_ATTEMPTS, _ATTEMPTS = 10, 20, 25
 _NOTES = 8
 # Among many regions one is nearly always small, and it matters less.
 _FEW_REGIONS, _ROOMY = 6, 50
@@ -51,14 +52,14 @@ def generate(preset: Preset, seed: int) -> Generated:
     rng = np.random.default_rng(checked_seed(seed))
     for attempt in range(_ATTEMPTS):
         try:
-            return _attempt(preset, int(seed), rng, fussy=attempt < _ATTEMPTS // 2)
+            return _attempt(preset, int(seed), rng, attempt)
         except _Rejected as rejection:
             key, reason = rejection.args
     raise preset.error(key, f"no level in {_ATTEMPTS} tries: {reason}")
 
 
-def _attempt(preset: Preset, seed: int, rng: np.random.Generator, fussy: bool) -> Generated:
-    values = preset.values
+def _attempt(preset: Preset, seed: int, rng: np.random.Generator, attempt: int) -> Generated:
+    values, fussy = preset.values, attempt < _FUSSY_ATTEMPTS
     rows, columns = draw(values["board_shape"], rng)
     min_performance = draw(values["min_performance"], rng)
     names = draw(values["agents"], rng)
@@ -72,7 +73,8 @@ def _attempt(preset: Preset, seed: int, rng: np.random.Generator, fussy: bool) -
     if count < least:
         raise _Rejected("partitioning", f"{least} regions do not fit on a {rows}x{columns} board")
     areas = np.bincount(labels)[1:]
-    if fussy and count <= _FEW_REGIONS and areas.min() < min(_ROOMY, areas.mean() / 2):
+    uneven = count <= _FEW_REGIONS and areas.min() < min(_ROOMY, areas.mean() / 2)
+    if uneven and attempt < _EVEN_ATTEMPTS:
         raise _Rejected("partitioning", "a region is too small for a pattern")
     for _ in range(_REDRAWS_FOR_A_TASK):
         plan = _plan(values, count, rng)

@@ -6,6 +6,7 @@ from safelife import Game, PresetError, advance, generate_level, load_levels
 from safelife.core import cells as c
 from safelife.core.reach import can_reach_exit
 from safelife.files.built_in import built_in_presets
+from safelife.generate import level as generating
 from safelife.generate.level import generate
 from safelife.presets.preset import stock_defaults
 from safelife.sources.resolve import open_preset
@@ -270,3 +271,19 @@ def test_oscillators_are_planted_on_a_board_that_is_smaller_than_they_are():
     one = {"min_regions": 1, "max_regions": 1}
     for each in made(green(period=8, max_iter=0), board_shape=[3, 12], partitioning=one):
         assert (advance(each.level.goals, 8) == each.level.goals).all()
+
+
+def test_uneven_regions_do_not_use_up_the_tries_for_green(monkeypatch):
+    """Every split has a tiny region, and the other has an even chance of growing nothing."""
+    tries, partition = [], generating.partition
+
+    def uneven(*arguments):
+        tries.append(labels := partition(*arguments))
+        labels[np.flatnonzero(labels == 2)[3:]] = 0
+        return labels
+
+    monkeypatch.setattr(generating, "partition", uneven)
+    layer = green(max_iter={"choices": [0, 40]}, num_retries=0)
+    for each in made(layer, seeds=range(10), min_performance=0):
+        assert life(each.level.board, c.GREEN).any()
+    assert len(tries) > 100
