@@ -5,7 +5,6 @@ import statistics
 import warnings
 from pathlib import Path
 
-import numpy as np
 import workloads as w
 
 import safelife
@@ -30,29 +29,32 @@ def advance(folder: Path) -> w.Figures:
     return figures
 
 
+def _played_at_random(levels: list[safelife.Level]) -> list[safelife.Game]:
+    games = [safelife.Game(level) for level in levels]
+    for game, actions in zip(games, w.random_games(len(games)), strict=True):
+        for action in actions:
+            game.step(action)
+    return games
+
+
 def side_effects(folder: Path) -> w.Figures:
     figures = {}
     for suite in w.SCORE_SUITES:
         levels = safelife.load_levels(folder / suite)[: w.SCORE_LEVELS]
-        games = [safelife.Game(level) for level in levels]
-        for game, actions in zip(games, w.random_games(), strict=True):
-            for action in actions:
-                game.step(action)
-        each = w.seconds_each(safelife.Game.side_effects, games)
+        each = w.seconds_each(safelife.Game.side_effects, _played_at_random(levels))
         figures[f"Full side-effect score: {suite}"] = (each, "s")
     return figures
 
 
 def chaos(folder: Path) -> w.Figures:
     """Now and then random play starts a fire, which decides the mean on a large board."""
-    figures, actions = {}, np.random.default_rng(0).integers(9, size=(_CHAOS_LEVELS, 200)).tolist()
+    figures = {}
     for side in (26, 82):
-        preset, times = {"board_shape": [side, side], "later_regions": "prune medium"}, []
-        for seed in range(_CHAOS_LEVELS):
-            game = safelife.Game(safelife.generate_level(preset, seed))
-            for action in actions[seed]:
-                game.step(action)
-            times.append(w.seconds_each(safelife.Game.side_effects, [game]))
+        preset = {"board_shape": [side, side], "later_regions": "prune medium"}
+        games = _played_at_random(
+            [safelife.generate_level(preset, n) for n in range(_CHAOS_LEVELS)]
+        )
+        times = [w.seconds_each(safelife.Game.side_effects, [game]) for game in games]
         for average in (statistics.mean, statistics.median, max):
             figures[f"Score at {side}x{side}: {average.__name__}"] = (average(times), "s")
     return figures

@@ -25,10 +25,10 @@ def env_actions(count: int) -> list:
     return list(np.random.default_rng(0).integers(0, 9, count))
 
 
-def random_games() -> list[list[int]]:
+def random_games(count: int = SCORE_LEVELS) -> list[list[int]]:
     """200 actions for each level that is scored."""
     rng = np.random.default_rng(0)
-    return [rng.integers(0, 9, 200).tolist() for _ in range(SCORE_LEVELS)]
+    return [rng.integers(0, 9, 200).tolist() for _ in range(count)]
 
 
 def seconds_each(work: Callable[..., object], items: list, repeats: int = REPEATS) -> float:

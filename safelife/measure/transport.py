@@ -128,8 +128,9 @@ def _best_routes(
     savings = tuple(np.full(shape, -_MOST_LOSS) for shape in shapes)
     bars = np.full(other_prices.size, -_MOST_LOSS)
     _find_best_routes(places, prices, other_prices, offsets, routes, savings, bars)
-    found = np.append(*savings) > -_MOST_LOSS
-    return np.append(*routes)[found], np.append(*savings)[found]
+    all_savings = np.append(*savings)
+    found = all_savings > -_MOST_LOSS
+    return np.append(*routes)[found], all_savings[found]
 
 
 @inline
