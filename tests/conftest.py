@@ -1,5 +1,6 @@
 import lzma
 import shutil
+import signal
 import zipfile
 from pathlib import Path
 
@@ -87,7 +88,10 @@ def launch(compiled):
 
     yield start
     for session in sessions:
-        session.child.close(force=True)
+        # Left to itself, pexpect gives a killed child a tenth of a second to go.
+        session.child.kill(signal.SIGKILL)
+        session.child.wait()
+        session.child.close()
 
 
 @pytest.fixture
